@@ -1,0 +1,16 @@
+"""Runs the `run()` of each module here, which yields rows. Exits 1 if a target is missed."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
+modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+missed = 0
+for name in sys.argv[1:] or [name for name in modules if not name.startswith("_")]:
+    print(f"\n{name}")
+    for row in import_module(f"benchmarks.{name}").run():
+        verdict = f"{'ok' if row.met else 'MISSED'}: {row.target}" if row.target else ""
+        print(f"  {row.what:<52} {row.measured:<30} {verdict}", flush=True)
+        missed += not row.met
+sys.exit(bool(missed))

@@ -1,0 +1,34 @@
+"""A Battleship engine and lab. The names listed here are the public Python API."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that `sunkcost --help` does not wait for Numba.
+_HOMES = {
+    "Advice": "advice",
+    "Fleet": "game.fleet",
+    "ImpossiblePosition": "errors",
+    "InputError": "errors",
+    "Position": "game.position",
+    "Posterior": "inference.posterior",
+    "Referee": "game.referee",
+    "Rules": "game.rules",
+    "Ship": "game.rules",
+    "Shot": "game.shot",
+    "advise": "advice",
+    "bench": "arena.bench",
+    "duel": "arena.duel",
+    "place": "placers.registry",
+    "posterior": "inference.posterior",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sunkcost' has no attribute {name!r}")
+    return getattr(import_module(f"sunkcost.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from sunkcost.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Who shoots. An agent is given positions, never a hidden fleet or the referee."""

@@ -1,0 +1,49 @@
+"""What every agent is. To add one, subclass `Agent`, write `scores`, and list it in the registry."""
+
+from sunkcost.game.rules import Rules
+from sunkcost.inference.batch import Batch
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.pick import top_cells
+from sunkcost.placers.base import Placer
+
+
+class Agent:
+    """Plays one game in each of several matches in progress, called lanes.
+
+    The first line of a subclass's docstring describes it to users, and the keyword-only arguments of
+    its `__init__` are the options of its spec. `__init__` raises InputError for rules it cannot play.
+    All randomness must come from the batch's seeds.
+    """
+
+    lanes = 2000
+    """How many games to give it at once. A slow agent takes fewer, so that progress shows."""
+    placer: Placer | None = None
+    """How it hides its own fleet in a duel, if it has a way of its own."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def scores(self, batch: Batch) -> Array:
+        """[games, cells] of float64: the higher, the better the shot."""
+        raise NotImplementedError
+
+    def shoot(self, batch: Batch, counts: Array) -> Array:
+        """[games, max(counts)]: that many different unshot cells for each game, padded with -1."""
+        return top_cells(self.scores(batch), batch.boards.marks, counts, batch.move_seeds())
+
+    # Most agents need none of the events below: a position holds all that they use.
+
+    def begin_match(self, lanes: int) -> None:
+        """Forget all that was learned."""
+
+    def begin_game(self, seeds: Array) -> None:
+        """A game starts in each of the first `len(seeds)` lanes."""
+
+    def answered(self, own: Batch, lanes: Array) -> None:
+        """Its volleys in these lanes were answered. `own` holds every lane, and must not be changed."""
+
+    def incoming(self, lanes: Array, volleys: Array) -> None:
+        """The opponent fired these volleys, padded with -1."""
+
+    def end_game(self, won: Array, revealed: Array) -> None:
+        """The games are over, and the opponents' fleets [lanes, ships] are shown."""

@@ -1,0 +1,72 @@
+"""The yardsticks, from no thought at all to the exact posterior."""
+
+import numpy as np
+
+from sunkcost.agents.base import Agent
+from sunkcost.game.rules import Rules
+from sunkcost.inference import occupancy
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.tables import tables
+from sunkcost.kernels.greedy import best_cells, new_cache
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.pick import top_cells
+from sunkcost.specs import within
+
+
+class Random(Agent):
+    """Any cell not yet shot."""
+
+    def scores(self, batch: Batch) -> Array:
+        return np.zeros(batch.boards.marks.shape)
+
+
+class Density(Agent):
+    """The textbook method: count each ship's placements, favouring those through open hits.
+
+    After Nick Berry, "Battleship", DataGenetics, 2011.
+    """
+
+    def __init__(self, rules: Rules, *, favour: float = occupancy.FAVOUR) -> None:
+        super().__init__(rules)
+        within("favour", favour, 1, 10**6)
+        self.favour = favour
+
+    def scores(self, batch: Batch) -> Array:
+        return occupancy.per_ship_density(batch, self.favour)
+
+
+class MonteCarlo(Agent):
+    """The cell that most sampled fleets cover."""
+
+    lanes = 100
+
+    def __init__(self, rules: Rules, *, samples: int = 500) -> None:
+        super().__init__(rules)
+        within("samples", samples, 1, 100_000)
+        self.samples = samples
+
+    def scores(self, batch: Batch) -> Array:
+        return occupancy.sampled(batch, self.samples)
+
+
+class Exact(Agent):
+    """The likeliest cell under the exact posterior; sampled where counting would take too long."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._cache = new_cache(tables(rules).mirrors)
+        if len(rules.fleet) > 5 or rules.cells > 100 or rules.turns == "salvo":
+            self.lanes = 20
+
+    def scores(self, batch: Batch) -> Array:
+        return occupancy.occupancy(batch)
+
+    def shoot(self, batch: Batch, counts: Array) -> Array:
+        if counts.max() > 1:
+            return super().shoot(batch, counts)
+        budget = occupancy.work_per_move(self.rules)
+        best = best_cells(batch.geometry, batch.boards, self._cache, batch.unordered == 0, budget)
+        scores = best.astype(float)
+        if len(hard := np.flatnonzero(~best.any(axis=1))):
+            scores[hard] = self.scores(batch.take(hard))
+        return top_cells(scores, batch.boards.marks, counts, batch.move_seeds())

@@ -1,0 +1,14 @@
+"""All randomness in a run derives from (run seed, role, game number), and so from nothing else."""
+
+from hashlib import blake2b
+
+import numpy as np
+
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.rng import derive
+
+
+def game_seeds(seed: int, role: str, games: Array) -> Array:
+    """A seed for each game. The hash is one-way, so one role's seeds do not give away another's."""
+    key = int.from_bytes(blake2b(f"{seed}/{role}".encode(), digest_size=7).digest())
+    return derive(np.full(len(games), key), games)

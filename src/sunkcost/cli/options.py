@@ -1,0 +1,48 @@
+"""Options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from sunkcost.game.presets import PRESETS
+from sunkcost.game.rules import FEEDBACK, TOUCH, TURNS, Rules
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Games = Annotated[int, Option(help="How many games in all.")]
+Workers = Annotated[int | None, Option(help="Processes to use. [default: one a core]")]
+Match = Annotated[int, Option(help="Players keep what they learn for this many games.")]
+PlacerSpec = Annotated[str | None, Option("--placer", help="Who hides the fleets; see `sunkcost agents`.")]
+Fleets = Annotated[Path | None, Option(help="A file of fleets, one a line, played in order.")]
+Plot = Annotated[Path | None, Option(help="Also draw a chart, to a .png or .svg file.")]
+
+
+def _rule_options(
+    rules: Annotated[str, Option(help=f"A .toml file, or one of: {', '.join(PRESETS)}.")] = "classic",
+    size: Annotated[str | None, Option(help="Letters by numbers, such as 10x10.")] = None,
+    fleet: Annotated[str | None, Option(help="Ship lengths, such as 5,4,3,3,2.")] = None,
+    touch: Annotated[str | None, Option(help=f"How ships may meet: {', '.join(TOUCH)}.")] = None,
+    feedback: Annotated[str | None, Option(help=f"What is announced: {', '.join(FEEDBACK)}.")] = None,
+    turns: Annotated[str | None, Option(help=f"Who shoots next: {', '.join(TURNS)}.")] = None,
+) -> Rules:
+    return Rules.load(rules, size=size, fleet=fleet, touch=touch, feedback=feedback, turns=turns)
+
+
+def with_rules(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's `rules: Rules` argument with `--rules` and its overrides."""
+    added = inspect.signature(_rule_options).parameters
+    kept = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
+
+    @wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        rules = _rule_options(**{name: arguments.pop(name) for name in added})
+        command(rules=rules, **arguments)
+
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*kept, *added.values())]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+    return wrapper

@@ -1,0 +1,30 @@
+"""The errors that a user's input can cause. Their messages are meant to be shown as they are."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Input that is malformed, past a limit, or not allowed by the rules."""
+
+
+class ImpossiblePosition(InputError):
+    """A well-formed position that no fleet agrees with. `entry` indexes the first shot to blame."""
+
+    def __init__(self, message: str, entry: int = 0) -> None:
+        super().__init__(message)
+        self.entry = entry
+
+
+def quoted(text: object) -> str:
+    """A user's text as it can safely stand in a message: short, with control characters escaped."""
+    text = str(text)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
+    """The error for a word that is none of `choices`."""
+    choices = list(choices)
+    close = get_close_matches(str(word)[:60].lower(), choices, n=1)
+    hint = f"did you mean {close[0]!r}? Choose from" if close else "choose from"
+    return InputError(f"unknown {what} {quoted(word)}: {hint} {', '.join(choices)}")

@@ -1,0 +1,51 @@
+"""Where one ship can lie. A placement is the tuple of its cells, in rising order."""
+
+from functools import lru_cache
+
+from sunkcost.errors import InputError, quoted
+from sunkcost.game.rules import Rules
+
+Placement = tuple[int, ...]
+
+_SIDES = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1))
+_REACH = {"any": ((0, 0),), "corners": _SIDES, "none": (*_SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))}
+
+
+@lru_cache(maxsize=256)
+def placements(size: tuple[int, int], length: int) -> tuple[Placement, ...]:
+    """Every placement of a ship, ordered by first cell. Kernels refer to one by its index here."""
+    letters, numbers = size
+    found = []
+    for cell in range(letters * numbers):
+        letter, number = divmod(cell, numbers)
+        if number + length <= numbers:
+            found.append(tuple(range(cell, cell + length)))
+        if length > 1 and letter + length <= letters:
+            found.append(tuple(range(cell, cell + length * numbers, numbers)))
+    return tuple(found)
+
+
+def zone(rules: Rules, placement: Placement) -> set[int]:
+    """The cells that a ship keeps other ships out of, its own included."""
+    letters, numbers = rules.size
+    return {
+        cell + down * numbers + across
+        for cell in placement
+        for down, across in _REACH[rules.touch]
+        if 0 <= cell // numbers + down < letters and 0 <= cell % numbers + across < numbers
+    }
+
+
+def parse_placement(text: str, rules: Rules) -> Placement:
+    """`A1-A5`, from either end, or a single cell."""
+    ends = sorted(rules.parse_cell(end) for end in text.split("-", 1))
+    first, last, numbers = ends[0], ends[-1], rules.size[1]
+    if first // numbers == last // numbers:
+        return tuple(range(first, last + 1))
+    if first % numbers == last % numbers:
+        return tuple(range(first, last + 1, numbers))
+    raise InputError(f"{quoted(text)} is not a straight line")
+
+
+def format_placement(placement: Placement, rules: Rules) -> str:
+    return f"{rules.cell_name(placement[0])}-{rules.cell_name(placement[-1])}"

@@ -1,0 +1,120 @@
+"""The rules of a game: board, fleet, how ships may touch, what is announced, and whose turn it is.
+
+A cell is an integer, `letter * numbers + number` with both counted from 0: on 10x10, A1 is 0,
+A2 is 1 and J10 is 99.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import factorial, prod
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from sunkcost.errors import InputError, quoted, unknown
+
+MAX_SIDE = 26
+MAX_SHIPS = 30
+TOUCH = ("any", "corners", "none")
+FEEDBACK = ("silent", "sunk", "name", "reveal", "name-hits")
+TURNS = ("single", "again", "salvo")
+
+
+class Ship(NamedTuple):
+    """Named ships are distinct; unnamed ships of one length are interchangeable."""
+
+    name: str | None
+    length: int
+
+
+@dataclass(frozen=True)
+class Rules:
+    size: tuple[int, int]
+    """Letters by numbers."""
+    fleet: tuple[Ship, ...]
+    touch: str = "any"
+    feedback: str = "name"
+    turns: str = "single"
+    letters: str = "rows"
+    """Whether letters are drawn as `rows` or `columns`. It changes nothing in play."""
+
+    def __post_init__(self) -> None:
+        choices = {"touch": TOUCH, "feedback": FEEDBACK, "turns": TURNS, "letters": ("rows", "columns")}
+        for field, allowed in choices.items():
+            if getattr(self, field) not in allowed:
+                raise unknown(f"{field} rule", getattr(self, field), allowed)
+        if not all(1 <= side <= MAX_SIDE for side in self.size):
+            raise InputError(
+                f"a board of {self.size_name} is outside the limits, 1x1 to {MAX_SIDE}x{MAX_SIDE}"
+            )
+        if not 1 <= len(self.fleet) <= MAX_SHIPS:
+            raise InputError(f"a fleet has 1 to {MAX_SHIPS} ships, not {len(self.fleet)}")
+        for name, length in self.fleet:
+            if not 1 <= length <= max(self.size):
+                raise InputError(f"a ship of length {length} does not fit on a {self.size_name} board")
+            if name is not None and sum(ship.name == name for ship in self.fleet) > 1:
+                raise InputError(f"two ships are named {quoted(name)}: rename one, or leave both unnamed")
+        if self.ship_cells > self.cells:
+            raise InputError(f"{self.ship_cells} ship cells do not fit on a {self.size_name} board")
+
+    @staticmethod
+    def load(
+        source: "str | Path | Rules" = "classic",
+        *,
+        size: str | Sequence[int] | None = None,
+        fleet: str | Sequence[Any] | None = None,
+        touch: str | None = None,
+        feedback: str | None = None,
+        turns: str | None = None,
+    ) -> "Rules":
+        """A preset's or a TOML file's rules, with any overrides spelt as on the command line."""
+        from sunkcost.game import presets
+
+        overrides = {"size": size, "fleet": fleet, "touch": touch, "feedback": feedback, "turns": turns}
+        return presets.amend(presets.find(source), {k: v for k, v in overrides.items() if v is not None})
+
+    @cached_property
+    def cells(self) -> int:
+        return self.size[0] * self.size[1]
+
+    @cached_property
+    def ship_cells(self) -> int:
+        return sum(ship.length for ship in self.fleet)
+
+    @property
+    def size_name(self) -> str:
+        return f"{self.size[0]}x{self.size[1]}"
+
+    @property
+    def relabellings(self) -> int:
+        """In how many ways the interchangeable ships of one layout can be told apart."""
+        return prod(factorial(count) for count in Counter(self.fleet).values())
+
+    def cell_name(self, cell: int) -> str:
+        letter, number = divmod(cell, self.size[1])
+        return f"{ascii_uppercase[letter]}{number + 1}"
+
+    def parse_cell(self, text: str) -> int:
+        match = re.fullmatch(r"([A-Za-z])([0-9]{1,9})", text.strip())
+        if not match:
+            raise InputError(f"{quoted(text)} is not a cell: write a letter and a number, such as B3")
+        letter, number = ascii_uppercase.index(match[1].upper()), int(match[2]) - 1
+        if not (letter < self.size[0] and 0 <= number < self.size[1]):
+            raise InputError(
+                f"{text.strip()} is off the board, which runs from A1 to {self.cell_name(self.cells - 1)}"
+            )
+        return letter * self.size[1] + number
+
+    def to_json(self) -> dict[str, Any]:
+        """The rules as the bot protocol spells them."""
+        fleet = [list(ship) for ship in self.fleet]
+        plain = {"touch": self.touch, "feedback": self.feedback, "turns": self.turns}
+        return {"size": list(self.size), "fleet": fleet, **plain}
+
+    def __str__(self) -> str:
+        lengths = ",".join(str(ship.length) for ship in self.fleet)
+        play = f"touch {self.touch}, feedback {self.feedback}, turns {self.turns}"
+        return f"{self.size_name}, fleet {lengths}, {play}"

@@ -1,0 +1,1 @@
+"""From a position to probabilities: per-ship density, the sampler and the exact posterior."""

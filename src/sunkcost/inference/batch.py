@@ -1,0 +1,117 @@
+"""A batch of positions under one rule set: what agents and heatmaps are given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sunkcost.game.position import Position
+from sunkcost.game.rules import Rules
+from sunkcost.game.shot import Shot
+from sunkcost.inference.tables import Tables, ships_meant, tables
+from sunkcost.kernels.boards import ANY_SHIP, HIT, MISS, SUNK, UNSHOT, Boards, announce_all
+from sunkcost.kernels.geometry import Geometry
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.rng import derive
+
+_MARKS = {"miss": MISS, "hit": HIT, "sunk": SUNK}
+_RESULTS = {mark: result for result, mark in _MARKS.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    tables: Tables
+    boards: Boards
+    seeds: Array
+    """[games]: the shooter's seed, the same for a whole game."""
+    lanes: Array
+    """[games]: which of the matches in progress each game belongs to."""
+    unordered: Array
+    """[games]: as `Position.unordered`."""
+
+    @staticmethod
+    def empty(rules: Rules, seeds: Array) -> "Batch":
+        """A new game for each seed."""
+        t, games = tables(rules), len(seeds)
+        boards = Boards(
+            np.zeros((games, rules.cells), np.int8),
+            np.tile(t.everywhere, (games, 1, 1)),
+            np.zeros(games, np.int64),
+            np.zeros((games, rules.cells, 3), np.int32),
+        )
+        return Batch(t, boards, np.array(seeds, np.int64), np.arange(games), np.zeros(games, np.int64))
+
+    @staticmethod
+    def of(positions: Sequence[Position], seed: int = 0) -> "Batch":
+        batch = Batch.empty(positions[0].rules, np.full(len(positions), seed % 2**53))
+        for game, position in enumerate(positions):
+            batch.unordered[game] = position.unordered
+            loose = position.shots[: position.unordered]
+            # A sunk ship lies wholly on cells marked sunk. Marking those first, before any other
+            # hit, and then announcing each as a sinking says just that, and nothing about order.
+            batch.boards.marks[game, [shot.cell for shot in loose if shot.result == "sunk"]] = SUNK
+            batch.announce(
+                game, [*sorted(loose, key=lambda shot: shot.result != "sunk"), *position.shots[len(loose) :]]
+            )
+        return batch
+
+    def announce(self, game: int, shots: Sequence[Shot]) -> None:
+        """Add answered shots to one game, in place."""
+        index = self.tables.index
+        rows = [
+            (shot.cell, _MARKS[shot.result], ships_meant(shot, self.rules), index.get(shot.cells or (), -1))
+            for shot in shots
+        ]
+        encoded = np.array(rows, np.int64).reshape(-1, 4)
+        announce_all(self.geometry, self.boards, game, encoded, self.tables.feedback.silent)
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    @property
+    def rules(self) -> Rules:
+        return self.tables.rules
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.tables.geometry
+
+    @property
+    def unshot(self) -> Array:
+        """[games, cells]"""
+        return np.asarray(self.boards.marks == UNSHOT)
+
+    def move_seeds(self, purpose: int = 0) -> Array:
+        """[games]: a seed for this move alone. Give each use of randomness in a move its own `purpose`."""
+        return derive(self.seeds, self.boards.shots + 1024 * purpose)
+
+    def take(self, games: Array) -> "Batch":
+        """A copy holding the games at these indexes."""
+        boards = Boards(*(array.take(games, axis=0) for array in self.boards))
+        return replace(
+            self,
+            boards=boards,
+            seeds=self.seeds[games],
+            lanes=self.lanes[games],
+            unordered=self.unordered[games],
+        )
+
+    def shot(self, game: int, n: int) -> Shot:
+        """The n-th shot of a game, as it was announced."""
+        cell, ships, revealed = self.boards.log[game, n].tolist()
+        result = _RESULTS[self.boards.marks[game, cell]]
+        if ships == ANY_SHIP:
+            return Shot(cell, result)
+        first = (ships & -ships).bit_length() - 1
+        if revealed >= 0:
+            return Shot(cell, result, cells=self.tables.placements(first)[revealed])
+        name, length = self.rules.fleet[first]
+        return (
+            Shot(cell, result, name=name)
+            if name and ships == 1 << first
+            else Shot(cell, result, length=length)
+        )
+
+    def position(self, game: int) -> Position:
+        shots = tuple(self.shot(game, n) for n in range(self.boards.shots[game]))
+        return Position(self.rules, shots, int(self.unordered[game]))

@@ -1,0 +1,58 @@
+"""Whether any fleet agrees with a position, and if none does, which entry is to blame."""
+
+from bisect import bisect_left
+from functools import lru_cache
+
+from sunkcost.errors import ImpossiblePosition, InputError
+from sunkcost.game.position import Position
+from sunkcost.game.rules import Rules
+from sunkcost.inference.batch import Batch
+from sunkcost.kernels.sampler import sample
+from sunkcost.kernels.walk import list_layouts
+
+_QUICK, _THOROUGH = 10**6, 5 * 10**8
+"""Budgets for the search, in units of about a nanosecond."""
+
+
+def has_layout(position: Position) -> bool | None:
+    """True or False where a search settles it, and None where its budget ran out first."""
+    batch = Batch.of([position])
+    arrays = batch.geometry, batch.boards.marks[0], batch.boards.allowed[0]
+    if not batch.boards.allowed[0].any(axis=1).all():
+        return False
+    for budget in (_QUICK, _THOROUGH):
+        layouts, complete = list_layouts(*arrays, 1, budget)
+        if len(layouts) or complete:
+            return bool(len(layouts))
+        if budget == _QUICK and sample(*arrays, 4000, 0)[1].any():
+            return True
+    return None
+
+
+@lru_cache(maxsize=64)
+def check_fits(rules: Rules) -> None:
+    """Refuse rules whose fleet cannot be placed."""
+    fits = has_layout(Position(rules))
+    if fits is None:
+        raise InputError(f"no way to fit the fleet was found within the search's limit ({rules})")
+    if not fits:
+        raise InputError(f"the fleet does not fit on the board ({rules})")
+
+
+def check_possible(position: Position) -> None:
+    """Refuse a position that no fleet agrees with, naming the first entry that makes it so."""
+    check_fits(position.rules)
+    if has_layout(position):
+        return
+    # Sunk cells of unknown order make sense only all together, so a grid is judged whole.
+    ends = range(max(position.unordered, 1), len(position.shots) + 1)
+    end = ends[bisect_left(ends, True, hi=len(ends) - 1, key=lambda n: not has_layout(position.prefix(n)))]
+    shot = position.shots[end - 1].text(position.rules)
+    culprit = "the grid" if end == position.unordered else f"entry {end}, {shot},"
+    if has_layout(position.prefix(end)) is None:
+        raise ImpossiblePosition(
+            f"{culprit} seems impossible: a long search found no fleet that agrees", end - 1
+        )
+    raise ImpossiblePosition(
+        f"{culprit} is impossible: no fleet agrees with the position up to there", end - 1
+    )

@@ -1,0 +1,1 @@
+"""Everything compiled, and the only importer of Numba. Arrays in, arrays out."""

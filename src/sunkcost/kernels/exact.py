@@ -1,0 +1,104 @@
+"""The exact posterior where at most five ships are free: walk the covers, and count the rest of each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sunkcost.kernels.bits import size
+from sunkcost.kernels.boards import Boards
+from sunkcost.kernels.count_few import SCRATCH_ROWS, count_one, count_three, count_two
+from sunkcost.kernels.count_many import count_many
+from sunkcost.kernels.geometry import Geometry, spread
+from sunkcost.kernels.jit import Array, inner, kernel
+from sunkcost.kernels.walk import BUDGET, DONE, GAVE_UP, Walk, advance, new_walk, start
+
+MOST_FREE = 5
+
+
+class Counter(NamedTuple):
+    """Working memory, reused from one position to the next."""
+
+    walk: Walk
+    free: Array
+    scratch: Array
+    weights: Array
+    """[ships, slots]: after a count, the layouts that use each placement."""
+    covered: Array
+    """[cells]: after a count, the layouts that cover each cell."""
+
+
+@kernel
+def new_counter(g: Geometry) -> Counter:
+    ships, slots = len(g.length), g.start.shape[1]
+    return Counter(
+        new_walk(g),
+        np.empty(ships, np.int64),
+        np.empty((SCRATCH_ROWS, slots), np.int64),
+        np.empty((ships, slots), np.int64),
+        np.empty(g.through.shape[1], np.int64),
+    )
+
+
+@inner
+def _cost(allowed: Array, free: Array) -> int:
+    """Roughly the nanoseconds that counting these free ships takes."""
+    n = 0
+    for ship in free:
+        n = max(n, size(allowed[ship]))
+    return (0, 2 * n, 8 * n, n * n, 12 * n * n, 2 * n * n * n)[len(free)]
+
+
+@inner
+def count(g: Geometry, counter: Counter, marks: Array, allowed: Array, budget: int) -> int:
+    """The layouts of a position, or GAVE_UP past `budget` units of work (about a nanosecond each)."""
+    walk, weights, ships = counter.walk, counter.weights, len(g.length)
+    start(walk, marks, allowed, budget)
+    for ship in range(ships):
+        for slot in range(weights.shape[1]):
+            weights[ship, slot] = 0
+    total = 0
+    while True:
+        depth = advance(g, walk, False)
+        if depth == DONE:
+            break
+        if depth == GAVE_UP or ships - depth > MOST_FREE:
+            return GAVE_UP
+        n = 0
+        for ship in range(ships):
+            if walk.placed[ship] < 0:
+                counter.free[n] = ship
+                n += 1
+        free, left = counter.free[:n], walk.allowed[depth]
+        walk.state[BUDGET] -= _cost(left, free)
+        if walk.state[BUDGET] < 0:
+            return GAVE_UP
+        if n == 0:
+            layouts = 1
+        elif n == 1:
+            layouts = count_one(left, free[0], weights, counter.scratch)
+        elif n == 2:
+            layouts = count_two(g, left, free, weights, counter.scratch)
+        elif n == 3:
+            layouts = count_three(g, left, free, weights, counter.scratch)
+        else:
+            layouts = count_many(g, left, free, weights)
+        total += layouts
+        for ship in range(ships):
+            if walk.placed[ship] >= 0:
+                weights[ship, walk.placed[ship]] += layouts
+    counter.covered[:] = 0
+    for ship in range(ships):
+        spread(g, ship, weights[ship], counter.covered)
+    return total
+
+
+@kernel
+def count_cells(g: Geometry, boards: Boards, budget: int) -> tuple[Array, Array]:
+    """Each position's layouts [games] (or GAVE_UP), and how many of them cover each cell [games, cells]."""
+    counter, (games, cells) = new_counter(g), boards.marks.shape
+    totals, covered = np.empty(games, np.int64), np.zeros((games, cells), np.int64)
+    for game in range(games):
+        totals[game] = count(g, counter, boards.marks[game], boards.allowed[game], budget)
+        for cell in range(cells if totals[game] > 0 else 0):
+            covered[game, cell] = counter.covered[cell]
+    return totals, covered

@@ -1,0 +1,1 @@
+"""Who hides: each placer turns seeds into fleets."""

@@ -1,0 +1,26 @@
+"""What every placer is."""
+
+from sunkcost.game.rules import Rules
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.tables import tables
+from sunkcost.kernels.jit import Array
+
+
+class Placer:
+    """Hides a fleet for each of several matches in progress, called lanes.
+
+    The keyword-only arguments of a subclass's `__init__` are the options of its spec.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.tables = rules, tables(rules)
+
+    def begin_match(self, lanes: int) -> None:
+        """Forget all that was learned."""
+
+    def place(self, seeds: Array, games: Array) -> Array:
+        """Fleets [lanes, ships] of int16 placements, given each game's seed and its number in the run."""
+        raise NotImplementedError
+
+    def end_game(self, incoming: Batch) -> None:
+        """Learn from the shots that were fired at these fleets."""

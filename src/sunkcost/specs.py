@@ -1,0 +1,75 @@
+"""Specs such as `montecarlo:samples=500`: a registered name, then the class's keyword arguments."""
+
+import inspect
+import math
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from sunkcost.errors import InputError, quoted, unknown
+
+
+def lookup(what: str, registry: Mapping[str, str], name: str) -> Any:
+    """The class that `registry` lists under `name`, as `module:Class`."""
+    if name not in registry:
+        raise unknown(what, name, registry)
+    module, _, attribute = registry[name].partition(":")
+    return getattr(import_module(module), attribute)
+
+
+def options_of(cls: type) -> dict[str, Any]:
+    """The options that a spec may set, with their defaults: the keyword-only arguments."""
+    parameters = inspect.signature(cls).parameters.values()
+    return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
+
+
+def catalogue(what: str, registry: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Each entry's name, the first line of its docstring, and its options."""
+    classes = {name: lookup(what, registry, name) for name in registry}
+    return [
+        {
+            what: name,
+            "description": (inspect.getdoc(cls) or "").partition("\n")[0],
+            "options": options_of(cls),
+        }
+        for name, cls in classes.items()
+    ]
+
+
+def build(what: str, registry: Mapping[str, str], spec: str, *arguments: object) -> Any:
+    """Make what `spec` names. An option's value takes the type of its default."""
+    name, _, settings = spec.strip().partition(":")
+    cls = lookup(what, registry, name.lower())
+    defaults = options_of(cls)
+    options = {}
+    for setting in filter(None, settings.split(",")):
+        key, _, text = (part.strip() for part in setting.partition("="))
+        if not defaults:
+            raise InputError(f"{what} {name} takes no options, but got {quoted(setting)}")
+        if key not in defaults:
+            raise unknown(f"option of {name}", key, defaults)
+        options[key] = _convert(f"{name}:{key}", text, defaults[key])
+    return cls(*arguments, **options)
+
+
+def within(name: str, value: float, least: float, most: float) -> None:
+    """Refuse a number outside its limits."""
+    if not least <= value <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {value:,}")
+
+
+def _convert(option: str, text: str, default: object) -> object:
+    if isinstance(default, bool):
+        if text.lower() not in ("true", "false", "1", "0"):
+            raise InputError(f"{option} must be true or false, not {quoted(text)}")
+        return text.lower() in ("true", "1")
+    if not isinstance(default, int | float):
+        return text
+    try:
+        number = type(default)(text)
+        if math.isfinite(number):
+            return number
+    except (ValueError, OverflowError):
+        pass
+    kind = "a whole number" if isinstance(default, int) else "a number"
+    raise InputError(f"{option} must be {kind}, not {quoted(text)}")
