@@ -1,0 +1,28 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sunkcost.cli.options import Json, Seed, Workers
+from sunkcost.cli.output import progress_bar, show_json
+
+
+def reproduce(
+    study: Annotated[str, Argument(help="patterns, ladder, ensemble or record.")],
+    out: Annotated[Path | None, Option(help="The report's folder. [default: reports/STUDY]")] = None,
+    games: Annotated[int | None, Option(help="Games a row. [default: the study's own]")] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Rerun a published study, and write a report with our figures beside its own."""
+    from sunkcost.lab.studies import reproduce as run
+
+    with progress_bar("Playing") as progress:
+        report = run(study, out, games=games, seed=seed, workers=workers, progress=progress)
+    if json:
+        show_json(report.to_json())
+    else:
+        print(report.markdown(), end="")
+    print(f"Wrote {report.path}, with its charts and report.json beside it.", file=sys.stderr)

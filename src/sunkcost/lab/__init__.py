@@ -1,0 +1,1 @@
+"""Experiments: training, tuning, holdouts and gates, and the published studies."""

@@ -1,0 +1,102 @@
+"""A study's report: a Markdown page with charts, and the same figures as JSON."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sunkcost.arena.pool import Progress
+from sunkcost.files import write_text
+from sunkcost.stats import Estimate
+
+FORMAT = 1
+
+
+class Settings(NamedTuple):
+    games: int
+    """The size of the study's main measurement. Any others scale with it."""
+    seed: int
+    workers: int | None
+    progress: Progress | None
+
+
+class Comparison(NamedTuple):
+    """A published figure beside ours."""
+
+    what: str
+    published: str
+    ours: Estimate | str
+    reason: str = ""
+    """Why they differ, if they do."""
+    style: str = ".2f"
+    """How to print an estimate."""
+
+    def cells(self) -> tuple[str, ...]:
+        ours = self.ours if isinstance(self.ours, str) else format(self.ours, self.style)
+        return self.what, self.published or "-", ours, self.reason
+
+    def to_json(self) -> dict[str, object]:
+        ours = {"ours": self.ours} if isinstance(self.ours, str) else self.ours.to_json("ours")
+        return {"what": self.what, "published": self.published or None, **ours, "reason": self.reason}
+
+
+@dataclass
+class Report:
+    study: str
+    title: str
+    folder: Path
+    settings: Settings
+    comparisons: list[Comparison] = field(default_factory=list)
+    results: dict[str, Any] = field(default_factory=dict)
+    """The study's own figures, for the JSON."""
+    _blocks: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> Path:
+        return self.folder / "report.md"
+
+    def heading(self, text: str) -> None:
+        self._blocks.append(f"## {text}")
+
+    def text(self, paragraph: str) -> None:
+        self._blocks.append(paragraph)
+
+    def verbatim(self, text: str) -> None:
+        self._blocks.append(f"```text\n{text}\n```")
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        lines = (header, ["---"] * len(header), *rows)
+        self._blocks.append(
+            "\n".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |" for line in lines)
+        )
+
+    def compare(self, comparisons: Iterable[Comparison]) -> None:
+        """Add a table of published figures beside ours."""
+        comparisons = list(comparisons)
+        self.comparisons += comparisons
+        header = ("Figure", "Published", "Ours (95% interval)", "Reason for any gap")
+        self.table(header, (each.cells() for each in comparisons))
+
+    def chart(self, name: str, caption: str) -> Path:
+        """Show a chart here. Returns the path to draw it to."""
+        self._blocks.append(f"![{caption}]({name}.png)")
+        return self.folder / f"{name}.png"
+
+    def markdown(self) -> str:
+        command = f"sunkcost reproduce {self.study} --games {self.settings.games} --seed {self.settings.seed}"
+        return "\n\n".join([f"# {self.title}", f"Made by `{command}`.", *self._blocks]) + "\n"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "version": FORMAT,
+            "study": self.study,
+            "games": self.settings.games,
+            "seed": self.settings.seed,
+            "comparisons": [each.to_json() for each in self.comparisons],
+            "results": self.results,
+        }
+
+    def write(self) -> None:
+        write_text(self.path, self.markdown())
+        write_text(self.path.with_suffix(".json"), json.dumps(self.to_json(), indent=1, allow_nan=False))
