@@ -4,13 +4,16 @@ A population of partial fleets grows one ship at a time: first over each hit not
 wherever there is room. Each carries the inverse of its chance of being built, so weighted sums over
 the finished fleets are unbiased for sums over all layouts. When the weights grow uneven the
 population is resampled, which keeps it alive through many open hits and on crowded boards.
+
+A *prior* [ships, slots] makes a layout count for the product of its placements' entries, which should
+average about 1 for each ship. A prior with no rows counts every layout once.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.kernels.bits import copy_sets, has, next_common, nth_member, size
+from sunkcost.kernels.bits import ONE, copy_sets, has, lowest, next_common, nth_member, size
 from sunkcost.kernels.boards import Boards, hits_on
 from sunkcost.kernels.geometry import Geometry, cell_of, exclude
 from sunkcost.kernels.jit import Array, inner, kernel
@@ -56,9 +59,9 @@ def _is_covered(g: Geometry, placed: Array, cell: int) -> bool:
 
 @inner
 def _over_hit(
-    g: Geometry, marks: Array, allowed: Array, placed: Array, cell: int, state: Array
+    g: Geometry, marks: Array, allowed: Array, prior: Array, placed: Array, cell: int, state: Array
 ) -> tuple[int, int, float]:
-    """Draw a ship and a placement over a hit. Also returns the inverse of its chance, or 0 for none."""
+    """Draw a ship and a placement over a hit. Also returns its prior over its chance, or 0 for none."""
     total, chosen = 0.0, (0, 0, 1.0)
     for ship in range(len(placed)):
         placement = -1
@@ -67,27 +70,49 @@ def _over_hit(
             if placement < 0:
                 break
             appeal = _HIT_BONUS ** hits_on(g, marks, ship, placement) / size(allowed[ship])
-            total += appeal
-            if uniform(state) * total < appeal:
+            share = appeal * prior[ship, placement] if len(prior) else appeal
+            total += share
+            if uniform(state) * total < share:
                 chosen = (ship, placement, appeal)
     return chosen[0], chosen[1], total / chosen[2]
 
 
 @inner
-def _grow(g: Geometry, marks: Array, hits: Array, fleets: _Population, n: int, state: Array) -> None:
+def _reach(options: Array, weights: Array, goal: float) -> tuple[int, float]:
+    """The member of a set at which the running sum of weights passes `goal`, else the last; and the sum."""
+    member, total = -1, 0.0
+    for w in range(len(options)):
+        word = options[w]
+        while word:
+            member = w * 64 + lowest(word)
+            word &= word - ONE
+            total += weights[member]
+            if total > goal:
+                return member, total
+    return member, total
+
+
+@inner
+def _grow(
+    g: Geometry, marks: Array, prior: Array, hits: Array, fleets: _Population, n: int, state: Array
+) -> None:
     """Add a ship to fleet `n`."""
     allowed, placed = fleets.allowed[n], fleets.placed[n]
     while fleets.next_hit[n] < len(hits) and _is_covered(g, placed, hits[fleets.next_hit[n]]):
         fleets.next_hit[n] += 1
     if fleets.next_hit[n] < len(hits):
-        ship, placement, odds = _over_hit(g, marks, allowed, placed, hits[fleets.next_hit[n]], state)
+        ship, placement, odds = _over_hit(g, marks, allowed, prior, placed, hits[fleets.next_hit[n]], state)
     else:
         ship = -1
         for other in range(len(placed)):
             if placed[other] < 0 and (ship < 0 or g.length[other] > g.length[ship]):
                 ship = other
-        options = size(allowed[ship])
-        placement, odds = nth_member(allowed[ship], below(state, options)), float(options)
+        if len(prior):
+            odds = _reach(allowed[ship], prior[ship], np.inf)[1]
+            placement = _reach(allowed[ship], prior[ship], uniform(state) * odds)[0]
+        else:
+            options = size(allowed[ship])
+            placement, odds = nth_member(allowed[ship], below(state, options)), float(options)
     fleets.weight[n] *= odds
     if odds == 0:
         return
@@ -133,7 +158,9 @@ def _resample(fleets: _Population, spare: _Population, state: Array) -> bool:
 
 
 @kernel
-def sample(g: Geometry, marks: Array, allowed: Array, samples: int, seed: int) -> tuple[Array, Array]:
+def sample_under(
+    g: Geometry, marks: Array, allowed: Array, prior: Array, samples: int, seed: int
+) -> tuple[Array, Array]:
     """Fleets [samples, ships] and weights whose sum estimates the layouts. Ignore a fleet of weight 0."""
     ships, words = allowed.shape
     state, hits = np.full(1, seed, np.uint64), np.empty(len(marks), np.int64)
@@ -147,8 +174,14 @@ def sample(g: Geometry, marks: Array, allowed: Array, samples: int, seed: int) -
             fleets, spare = spare, fleets
         for n in range(samples):
             if fleets.weight[n] > 0:
-                _grow(g, marks, hits, fleets, n, state)
+                _grow(g, marks, prior, hits, fleets, n, state)
     return fleets.placed, fleets.weight
+
+
+@kernel
+def sample(g: Geometry, marks: Array, allowed: Array, samples: int, seed: int) -> tuple[Array, Array]:
+    """`sample_under` with every layout counted once."""
+    return sample_under(g, marks, allowed, np.empty((0, 0)), samples, seed)
 
 
 @kernel
