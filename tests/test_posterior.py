@@ -19,7 +19,7 @@ def rules_from(flags):
     return Rules.load(options.pop("rules", "classic"), **options)
 
 
-@pytest.mark.parametrize("known", [k for k in KNOWN if len(rules_from(k["flags"]).fleet) <= 5])
+@pytest.mark.parametrize("known", KNOWN)
 def test_known_positions(known):
     found = posterior(Position.parse(known["position"], rules_from(known["flags"])), exact=True)
     assert found.layouts == known["layouts"]

@@ -7,11 +7,13 @@ from sunkcost.errors import ImpossiblePosition, InputError
 from sunkcost.game.position import Position
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.sweep import Sweep
 from sunkcost.kernels.sampler import sample
 from sunkcost.kernels.walk import list_layouts
 
 _QUICK, _THOROUGH = 10**6, 5 * 10**8
 """Budgets for the search, in units of about a nanosecond."""
+_SWEEP_BYTES = 200 << 20
 
 
 def has_layout(position: Position) -> bool | None:
@@ -20,13 +22,14 @@ def has_layout(position: Position) -> bool | None:
     arrays = batch.geometry, batch.boards.marks[0], batch.boards.allowed[0]
     if not batch.boards.allowed[0].any(axis=1).all():
         return False
-    for budget in (_QUICK, _THOROUGH):
-        layouts, complete = list_layouts(*arrays, 1, budget)
-        if len(layouts) or complete:
-            return bool(len(layouts))
-        if budget == _QUICK and sample(*arrays, 4000, 0)[1].any():
+    layouts, complete = list_layouts(*arrays, 1, _QUICK)
+    if not len(layouts) and not complete:
+        if sample(*arrays, 4000, 0)[1].any():
             return True
-    return None
+        if (sweep := Sweep(batch, budget=_SWEEP_BYTES)).fits:
+            return sweep.possible
+        layouts, complete = list_layouts(*arrays, 1, _THOROUGH)
+    return bool(len(layouts)) if len(layouts) or complete else None
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ from sunkcost.errors import InputError
 from sunkcost.game.position import Position
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.possible import check_possible
+from sunkcost.inference.sweep import PATIENT_BYTES, PROMPT_BYTES, count_layouts
 from sunkcost.kernels.exact import MOST_FREE, count_cells
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.rng import derive
@@ -46,12 +47,19 @@ def posterior(position: Position, *, exact: bool = False, seed: int = 0) -> Post
     """Exact where that takes at most about two seconds, else sampled. With `exact`, wait or refuse."""
     check_possible(position)
     batch, rules = Batch.of([position], seed), position.rules
-    totals, covered = count_cells(batch.geometry, batch.boards, _PATIENT if exact else _PROMPT)
+    crowded = len(rules.fleet) > MOST_FREE
+    if crowded and (swept := count_layouts(batch, PATIENT_BYTES if exact else PROMPT_BYTES)):
+        return Posterior(position, swept[1].reshape(rules.size), swept[0])
+    prompt = _PROMPT // 3 if crowded else _PROMPT
+    totals, covered = count_cells(batch.geometry, batch.boards, _PATIENT if exact else prompt)
     if totals[0] > 0:
         grid = (covered[0] / totals[0]).reshape(rules.size)
         return Posterior(position, grid, int(totals[0]) // rules.relabellings)
     if exact:
-        raise InputError(f"an exact answer is out of reach here: it needs at most {MOST_FREE} ships unfound")
+        raise InputError(
+            f"an exact answer is out of reach here: it needs at most {MOST_FREE} ships unfound,"
+            f" or a board that can be swept in {PATIENT_BYTES >> 20} MB"
+        )
     return _sampled(position, batch)
 
 

@@ -1,18 +1,38 @@
+from functools import lru_cache
+
+import numpy as np
+
 from sunkcost.errors import InputError
+from sunkcost.game.rules import Rules
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.sweep import Sweep
 from sunkcost.kernels.fleets import uniform_fleets
 from sunkcost.kernels.jit import Array
 from sunkcost.placers.base import Placer
 
-_TRIES = 10**8
+_QUICK_TRIES, _TRIES = 2000, 10**8
+_PROBES = 16
 
 
 class Uniform(Placer):
     """Every legal layout is equally likely."""
 
     def place(self, seeds: Array, games: Array) -> Array:
+        if sweep := _sweep_if_crowded(self.rules):
+            return sweep.draw(seeds)
         fleets, found = uniform_fleets(self.tables.geometry, seeds, _TRIES)
         if not found:
             raise InputError(
                 f"the fleet fits too tightly to be drawn uniformly ({self.rules}): list fleets in a file"
             )
         return fleets
+
+
+@lru_cache(maxsize=2)
+def _sweep_if_crowded(rules: Rules) -> Sweep | None:
+    """The empty board's sweep, where rejection is slow. The probe's seeds are fixed: only the rules decide."""
+    empty = Batch.empty(rules, np.zeros(1))
+    if uniform_fleets(empty.geometry, np.arange(_PROBES), _QUICK_TRIES)[1]:
+        return None
+    sweep = Sweep(empty)
+    return sweep if sweep.possible else None
