@@ -1,0 +1,192 @@
+"""One game of a bench or a duel, played again from its seeds, and shown as text boards."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
+from sunkcost.arena.contest import MAX_GAMES, Contest
+from sunkcost.arena.games import Attack, Side, play
+from sunkcost.arena.seeds import game_seeds
+from sunkcost.errors import InputError
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.position import Position
+from sunkcost.game.referee import Referee
+from sunkcost.game.rules import Rules
+from sunkcost.game.shot import SIGNS, Shot
+from sunkcost.inference.possible import check_fits, check_possible
+from sunkcost.placers.registry import FleetSource
+from sunkcost.specs import within
+
+LEGEND = "* water   > v ship across, down   o miss   x hit   # sinking shot   [ ] this turn"
+
+
+class Shooter(NamedTuple):
+    agent: str
+    position: Position
+    """All its shots."""
+    fleet: Fleet | None
+    """What it shot at, if that is known."""
+
+
+class Turn(NamedTuple):
+    side: int
+    shots: tuple[Shot, ...]
+
+
+@dataclass(frozen=True)
+class Replay:
+    sides: tuple[Shooter, ...]
+    turns: tuple[Turn, ...]
+
+    @staticmethod
+    def of_position(position: Position) -> "Replay":
+        """A typed game, shot by shot. Shots of unknown order all come in the first turn."""
+        check_possible(position)
+        loose, ordered = position.shots[: position.unordered], position.shots[position.unordered :]
+        turns = [loose, *((shot,) for shot in ordered)]
+        return Replay((Shooter("shooter", position, None),), tuple(Turn(0, each) for each in turns if each))
+
+    @staticmethod
+    def of_contest(contest: Contest, game: int) -> "Replay":
+        attacks = _play_again(contest, game)
+        fleets = [attack.batch.tables.decode(attack.fleets[0]) for attack in attacks]
+        positions = [attack.batch.position(0) for attack in attacks]
+        sides = tuple(map(Shooter, map(agent_label, contest.agents), positions, fleets))
+        return Replay(sides, tuple(_turns(positions, fleets, int(contest.starters(np.array([game]))[0]))))
+
+    @property
+    def rules(self) -> Rules:
+        return self.sides[0].position.rules
+
+    @property
+    def winner(self) -> int | None:
+        """The side that sank the fleet."""
+        return next((i for i, side in enumerate(self.sides) if side.position.finished), None)
+
+    def boards(self, turns: int) -> str:
+        """Each side's target after so many turns, side by side, with the last turn's shots in brackets."""
+        played, drawn = self.turns[:turns], []
+        for i, side in enumerate(self.sides):
+            shots = [shot for turn in played if turn.side == i for shot in turn.shots]
+            fresh = played[-1].shots if played and played[-1].side == i else ()
+            title = [f"   {self._name(i)} shoots at:"] if len(self.sides) > 1 else []
+            drawn.append([*title, *_board(self.rules, side.fleet, shots, fresh)])
+        width = max(map(len, drawn[0])) + 4
+        return "\n".join(
+            "".join(part.ljust(width) for part in row).rstrip() for row in zip(*drawn, strict=True)
+        )
+
+    def text(self, every: int = 1) -> str:
+        """Every turn, with the boards at the start, after `every` turns (0 for never) and at the end."""
+        within("every", every, 0, 10**6)
+        parts = [LEGEND, "", self.boards(0), ""]
+        for n, turn in enumerate(self.turns, 1):
+            parts.append(f"Turn {n}, {self._name(turn.side)}: {', '.join(self._said(turn))}")
+            if n == len(self.turns) or (every and n % every == 0):
+                parts += ["", self.boards(n), ""]
+        if self.winner is None:
+            return "\n".join([*parts, "The fleet is still afloat."])
+        shots = len(self.sides[self.winner].position.shots)
+        return "\n".join([*parts, f"The fleet is sunk by {self._name(self.winner)}, with shot {shots}."])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rules": self.rules.to_json(),
+            "sides": [
+                {"agent": agent, "target": str(fleet) if fleet else None, "position": str(position)}
+                for agent, position, fleet in self.sides
+            ],
+            "turns": [{"side": turn.side, "shots": self._said(turn)} for turn in self.turns],
+            "winner": self.winner,
+        }
+
+    def _name(self, side: int) -> str:
+        return self.sides[side].agent + (f" ({'ab'[side]})" if len(self.sides) > 1 else "")
+
+    def _said(self, turn: Turn) -> list[str]:
+        return [shot.text(self.rules) for shot in turn.shots]
+
+
+def replay(
+    *agents: AgentSpec,
+    game: int = 0,
+    rules: str | Path | Rules = "classic",
+    seed: int = 0,
+    placer: str | None = None,
+    fleets: str | Path | Sequence[Fleet] | None = None,
+    match: int = 1,
+    first: str = "alternate",
+) -> Replay:
+    """Game number `game`, from 0, of the bench of one agent or the duel of two with these settings."""
+    if len(agents) not in (1, 2):
+        raise InputError("name one agent to replay a game of a bench, or two for a duel")
+    within("game", game, 0, MAX_GAMES - 1)
+    rules, solo = Rules.load(rules), len(agents) == 1
+    check_fits(rules)
+    source = FleetSource.of(rules, placer, fleets) if solo or placer or fleets is not None else None
+    contest = Contest(rules, agents, (source,) * len(agents), game + 1, seed, match, "a" if solo else first)
+    return Replay.of_contest(contest, game)
+
+
+def _play_again(contest: Contest, game: int) -> list[Attack]:
+    """Play the game's match from its start, since the players may have learned from the earlier games."""
+    agents = [make_agent(spec, contest.rules) for spec in contest.agents]
+    hiders = [
+        source.placer(contest.rules)
+        if source
+        else other.placer or FleetSource("uniform").placer(contest.rules)
+        for source, other in zip(contest.fleets, reversed(agents), strict=True)
+    ]
+    for player in (*agents, *hiders):
+        player.begin_match(1)
+    for games in np.arange(game - game % contest.match, game + 1)[:, None]:
+        sides = [
+            Side(
+                agent,
+                game_seeds(contest.seed, f"shooter {i}", games),
+                hider,
+                game_seeds(contest.seed, f"fleet {i}", games),
+            )
+            for i, (agent, hider) in enumerate(zip(agents, hiders, strict=True))
+        ]
+        attacks = play(sides, games, contest.starters(games))
+    return attacks
+
+
+def _turns(positions: Sequence[Position], fleets: Sequence[Fleet], side: int) -> Iterator[Turn]:
+    """Deal the sides' shots into turns as the rules do, starting with `side`."""
+    rules, referees = fleets[0].rules, [Referee(fleet) for fleet in fleets]
+    queues = [iter(position.shots) for position in positions]
+    while True:
+        other = (side + 1) % len(fleets)
+        guns = len(rules.fleet) if other == side else referees[other].afloat
+        shots = []
+        for shot in islice(queues[side], {"single": 1, "salvo": guns}.get(rules.turns)):
+            shots.append(referees[side].fire(shot.cell))
+            if rules.turns == "again" and shot.result == "miss":
+                break
+        if not shots:
+            return
+        yield Turn(side, tuple(shots))
+        side = other
+
+
+def _board(rules: Rules, fleet: Fleet | None, shots: Sequence[Shot], fresh: Sequence[Shot]) -> list[str]:
+    letters = [(ascii_uppercase[i], i * rules.size[1]) for i in range(rules.size[0])]
+    numbers = [(str(i + 1), i) for i in range(rules.size[1])]
+    rows, columns = (letters, numbers) if rules.letters == "rows" else (numbers, letters)
+    signs = [" * "] * rules.cells
+    for ship in fleet.ships if fleet else ():
+        along_letter = ship[0] // rules.size[1] == ship[-1] // rules.size[1]
+        for cell in ship:
+            signs[cell] = " > " if len(ship) == 1 or along_letter == (rules.letters == "rows") else " v "
+    for shot in shots:
+        signs[shot.cell] = f"[{SIGNS[shot.result]}]" if shot in fresh else f" {SIGNS[shot.result]} "
+    lines = [f"{label:>2} " + "".join(signs[row + column] for _, column in columns) for label, row in rows]
+    return ["   " + "".join(f"{label:>2} " for label, _ in columns), *lines]

@@ -1,0 +1,49 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sunkcost.cli.options import Fleets, Json, Match, PlacerSpec, Seed, with_rules
+from sunkcost.cli.output import show_json
+from sunkcost.errors import InputError
+from sunkcost.files import read_text
+from sunkcost.game.position import Position
+from sunkcost.game.rules import Rules
+
+
+@with_rules
+def replay(
+    rules: Rules,
+    agents: Annotated[list[str] | None, Argument(help="One agent of a bench, or both of a duel.")] = None,
+    game: Annotated[int, Option(help="Which game of that run, counted from 0.")] = 0,
+    seed: Seed = 0,
+    placer: PlacerSpec = None,
+    fleets: Fleets = None,
+    match: Match = 1,
+    first: Annotated[str, Option(help="Who starts a duel: a, b or alternate.")] = "alternate",
+    file: Annotated[str | None, Option(help="Replay a typed position instead, or stdin with -.")] = None,
+    every: Annotated[int, Option(help="Turns between boards; 0 for only the first and last.")] = 1,
+    json: Json = False,
+) -> None:
+    """Show any game of a bench or a duel as text boards, given that run's settings."""
+    from sunkcost.arena.replay import Replay
+    from sunkcost.arena.replay import replay as run
+
+    if file is None:
+        found = run(
+            *agents or (),
+            game=game,
+            rules=rules,
+            seed=seed,
+            placer=placer,
+            fleets=fleets,
+            match=match,
+            first=first,
+        )
+    elif agents:
+        raise InputError("give agents or --file, not both")
+    else:
+        found = Replay.of_position(Position.parse(read_text(file), rules))
+    if json:
+        show_json(found.to_json())
+    else:
+        print(found.text(every))
