@@ -20,6 +20,12 @@ class Settings(NamedTuple):
     workers: int | None
     progress: Progress | None
 
+    def part(self, index: int, parts: int) -> "Settings":
+        """These settings for one of several equal parts of the work, with progress told for the whole."""
+        if (whole := self.progress) is None:
+            return self
+        return self._replace(progress=lambda done, total: whole(index * total + done, parts * total))
+
 
 class Comparison(NamedTuple):
     """A published figure beside ours."""
