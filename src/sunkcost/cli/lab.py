@@ -1,0 +1,179 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from sunkcost.cli.options import Cluster, Json, Seed, Workers, pool, with_rules
+from sunkcost.cli.output import progress_bar, show, show_json, table
+from sunkcost.game.rules import Rules
+
+if TYPE_CHECKING:
+    from sunkcost.lab.record.gate import Gate, Verdict
+    from sunkcost.lab.record.lab import Lab
+
+lab = Typer(no_args_is_help=True, help="Test one agent against another, on terms declared beforehand.")
+
+Folder = Annotated[Path, Option(help="The lab's folder, which holds its ledger.")]
+GateName = Annotated[str, Argument(help="The gate's name.")]
+
+
+def _open(folder: Path) -> "Lab":
+    from sunkcost.lab.record.lab import Lab
+
+    return Lab(folder)
+
+
+@lab.command()
+@with_rules
+def freeze(
+    rules: Rules,
+    name: Annotated[str, Argument(help="The holdout's name.")],
+    fleets: Annotated[int, Option(help="How many fleets each attempt may play.")] = 10_000,
+    attempts: Annotated[int, Option(help="How many gates it allows before it is retired.")] = 5,
+    error_rate: Annotated[float, Option(help="Shared equally among the attempts.")] = 0.05,
+    placer: Annotated[str, Option(help="Who hides the fleets; see `sunkcost agents`.")] = "uniform",
+    seed: Annotated[int | None, Option(help="Fixes the fleets. [default: unforeseeable]")] = None,
+    folder: Folder = Path("record"),
+    json: Json = False,
+) -> None:
+    """Freeze a holdout: fleets that no other command plays."""
+    holdout = _open(folder).freeze(
+        name, rules=rules, placer=placer, fleets=fleets, attempts=attempts, error_rate=error_rate, seed=seed
+    )
+    if json:
+        show_json(holdout.to_json())
+    else:
+        show(f"Froze {name} in {folder}: {holdout.title}; {fleets:,} for each of {attempts} attempts.")
+
+
+@lab.command()
+def declare(
+    name: GateName,
+    candidate: Annotated[str, Argument(help="The agent that is meant to need fewer shots.")],
+    incumbent: Annotated[str, Argument(help="The agent to beat.")],
+    holdout: Annotated[str, Option(help="The holdout, which gives the rules and the fleets.")],
+    estimator: Annotated[str, Option(help="paired or advantage.")] = "paired",
+    games: Annotated[int | None, Option(help="The most games. [default: all of the attempt's]")] = None,
+    looks: Annotated[int, Option(help="Above 1, it may stop at a half, a quarter... of the games.")] = 1,
+    error_rate: Annotated[float | None, Option(help="[default, and most: the attempt's share]")] = None,
+    least_gain: Annotated[float, Option(help="Shots a game that the candidate must be shown to save.")] = 0.0,
+    max_game_time: Annotated[float | None, Option(help="The candidate's mean seconds a game.")] = None,
+    max_move_time: Annotated[float | None, Option(help="The candidate's seconds for any one move.")] = None,
+    folder: Folder = Path("record"),
+    json: Json = False,
+) -> None:
+    """Declare a gate. This uses one of the holdout's attempts."""
+    gate = _open(folder).declare(
+        name,
+        candidate,
+        incumbent,
+        holdout=holdout,
+        estimator=estimator,
+        games=games,
+        looks=looks,
+        error_rate=error_rate,
+        least_gain=least_gain,
+        max_game_time=max_game_time,
+        max_move_time=max_move_time,
+    )
+    if json:
+        show_json(gate.to_json())
+    else:
+        _show_gate(gate, None)
+
+
+@lab.command()
+def run(
+    name: GateName,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    folder: Folder = Path("record"),
+    json: Json = False,
+) -> None:
+    """Play a declared gate, or go on with one that was stopped, and enter its verdict."""
+    opened = _open(folder)
+    with progress_bar("Playing") as progress:
+        verdict = opened.run(name, workers=pool(workers, cluster), progress=progress)
+    if json:
+        show_json(verdict.to_json())
+    else:
+        _show_gate(opened.read().gate(name), verdict)
+
+
+@lab.command()
+def ledger(folder: Folder = Path("record"), json: Json = False) -> None:
+    """List the holdouts, and every gate with its verdict."""
+    book = _open(folder).read()
+    if json:
+        show_json(book.to_json())
+        return
+    holdouts, gates = [], []
+    for each in book.holdouts.values():
+        used = f"{book.used(each)} of {each.attempts}" + ", retired" * (book.used(each) == each.attempts)
+        holdouts.append((each.name, each.title, used, f"{each.fleets:,}", f"{each.error_rate:g}"))
+    for name, gate in book.gates.items():
+        found = book.verdicts.get(name)
+        result = (found.outcome, f"{found.games:,}", f"{found.gain:+.3f}") if found else ("open", "", "")
+        gates.append((name, gate.candidate.spec, gate.incumbent.spec, gate.holdout.name, *result))
+    show(table(("holdout", "", "attempts used", "fleets each", "error rate"), holdouts, text_columns=3))
+    if gates:
+        header = ("gate", "candidate", "incumbent", "holdout", "verdict", "games", "shots saved (interval)")
+        show("", table(header, gates, text_columns=5))
+
+
+@lab.command()
+def verify(
+    names: Annotated[list[str] | None, Argument(help="Gates. [default: all]")] = None,
+    replay: Annotated[int, Option(help="Games of each gate to play again.")] = 10,
+    bots: Annotated[bool, Option("--bots", help="Also run the outside programs that it names.")] = False,
+    seed: Seed = 0,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    folder: Folder = Path("record"),
+    json: Json = False,
+) -> None:
+    """Recheck the ledger without using an attempt. Exits 1 if a check fails."""
+    with progress_bar("Replaying") as progress:
+        checks = _open(folder).verify(
+            *names or (),
+            replay=replay,
+            bots=bots,
+            seed=seed,
+            workers=pool(workers, cluster),
+            progress=progress,
+        )
+    sound = all(check.status != "failed" for check in checks)
+    if json:
+        show_json({"ok": sound, "gates": [check._asdict() for check in checks]})
+    else:
+        show("The ledger's seals hold.", *(f"{each.gate}: {each.status}: {each.detail}" for each in checks))
+    if not sound:
+        raise Exit(1)
+
+
+def _show_gate(gate: "Gate", verdict: "Verdict | None") -> None:
+    terms, holdout = gate.terms, gate.holdout
+    sizes = " or ".join(f"{size:,}" for size in terms.test.sizes)
+    limits = {"a game": terms.max_game_time, "a move": terms.max_move_time}
+    ceilings = "".join(f"; at most {limit:g} s {each}" for each, limit in limits.items() if limit is not None)
+    show(
+        f"Gate {gate.name}: {gate.candidate.spec} against {gate.incumbent.spec}",
+        f"Holdout {holdout.name}, attempt {gate.attempt} of {holdout.attempts}: {holdout.title}",
+        f"Terms: {terms.estimator}; {sizes} games; error rate {terms.error_rate:.3g};"
+        f" least gain {terms.least_gain:g}{ceilings}",
+    )
+    if verdict is None:
+        return
+    costs = verdict.costs
+    rows = [
+        (gate.candidate.spec, f"{verdict.candidate:.3f}", f"{costs.candidate_game:.3g}"),
+        (gate.incumbent.spec, f"{verdict.incumbent:.3f}", f"{costs.incumbent_game:.3g}"),
+        ("paired difference", f"{verdict.paired:+.3f}", ""),
+    ]
+    show("", table(("", "shots (95% interval)", "seconds a game"), rows), "")
+    if verdict.forfeits:
+        show(f"Games forfeited: {verdict.forfeits:,}; `sunkcost bench` shows why.")
+    if costs.slowest_move is not None:
+        show(f"The candidate's slowest move: {costs.slowest_move:.3g} s")
+    show(f"Shots saved in {verdict.games:,} games, at the gate's error rate: {verdict.gain:+.3f}")
+    show(f"Verdict: {verdict.outcome}, as {verdict.reason}.")

@@ -1,0 +1,1 @@
+"""Record attempts: frozen holdouts, gates declared beforehand, and a ledger of their verdicts."""

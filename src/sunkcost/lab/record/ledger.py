@@ -1,0 +1,95 @@
+"""The ledger: a text file that only grows, with an entry for each holdout, declaration and verdict.
+
+An entry is a paragraph of `key: value` lines, each value in JSON. Its last line, the seal, hashes
+the entry together with the seal before it, so an edit or a deletion breaks the chain from there on.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from sunkcost.errors import InputError, quoted
+from sunkcost.files import MEGABYTE, read_text, write_text
+
+FORMAT = 1
+Entry = dict[str, Any]
+"""Its first key says what kind of entry it is, and holds its name."""
+
+
+def digest(data: bytes) -> str:
+    """The first 128 bits of SHA-256."""
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def check_name(what: str, name: str) -> None:
+    """Names become file names, so they are kept plain."""
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
+        raise InputError(f"{quoted(name)} cannot name a {what}: use up to 60 of a-z, 0-9, - and _")
+
+
+class Ledger:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "ledger.txt"
+        self.scratch = folder / "running"
+        """Holds the lock and unfinished runs. Git ignores it."""
+
+    def read(self) -> list[Entry]:
+        """The entries, oldest first. A broken seal is refused."""
+        entries: list[Entry] = []
+        entry: Entry = {}
+        seal = ""
+        for number, key, value in self._lines():
+            if key == "version" and not entry:
+                if value != FORMAT:
+                    raise InputError(f"{self.path} has format {value}; this release reads format {FORMAT}")
+            elif key != "seal":
+                entry[key] = value
+            elif value == _seal(seal, entry):
+                entries.append(entry)
+                entry, seal = {}, value
+            else:
+                raise InputError(
+                    f"{self.path}, line {number}: the seal does not match, so this entry was changed or the"
+                    " one before it removed; restore the file"
+                )
+        if entry:
+            raise InputError(f"{self.path}: the last entry has no seal; restore the file")
+        return entries
+
+    def _lines(self) -> Iterator[tuple[int, str, Any]]:
+        text = read_text(self.path, 64 * MEGABYTE) if self.path.exists() else ""
+        for number, line in enumerate(text.splitlines(), 1):
+            if line.strip() and not line.lstrip().startswith("#"):
+                key, _, value = line.partition(":")
+                try:
+                    yield number, key.strip(), json.loads(value)
+                except ValueError:
+                    raise InputError(f"{self.path}, line {number}: cannot read {quoted(line)}") from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other processes from adding entries meanwhile."""
+        write_text(self.scratch / ".gitignore", "*\n")
+        with FileLock(self.scratch / "lock"):
+            yield
+
+    def append(self, entry: Entry) -> None:
+        """Date and seal a new entry. The caller holds the lock."""
+        entry = {**entry, "date": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")}
+        seal = ""
+        for each in (*self.read(), entry):
+            seal = _seal(seal, each)
+        lines = [f"{key}: {json.dumps(value)}\n" for key, value in {**entry, "seal": seal}.items()]
+        before = read_text(self.path, 64 * MEGABYTE) if self.path.exists() else f"version: {FORMAT}"
+        write_text(self.path, "\n".join(before.rstrip().splitlines()) + "\n\n" + "".join(lines))
+
+
+def _seal(previous: str, entry: Entry) -> str:
+    return digest(json.dumps([previous, entry]).encode())

@@ -1,0 +1,146 @@
+"""The record attempt: the ledger's headline figures, rechecked, and what its gates say of method."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sunkcost import plots, stats
+from sunkcost.errors import InputError
+from sunkcost.kernels.jit import Array
+from sunkcost.lab.record import headline
+from sunkcost.lab.record.book import Book
+from sunkcost.lab.record.gate import Verdict, saved
+from sunkcost.lab.record.lab import Lab
+from sunkcost.lab.studies.report import Comparison, Report, Settings
+
+GAMES = 20
+"""Games of each gate to play again. As many as a gate has, or more, repeats all of it."""
+BOARDS, THEIR_GAIN = 40, 47.18 - 46.35
+"""The published attempt: its size, and the shots that its rollouts seemed to save."""
+_DRAWS = 2000
+
+
+def run(report: Report, settings: Settings) -> None:
+    lab = headline.own_lab()
+    book = lab.read()
+    verdicts = {agent: headline.latest(book, agent)[1] for agent in headline.PAIRS}
+    _figures(report, book)
+    _gates(report, lab, book, [verdict.gate for verdict in verdicts.values()])
+    if (search := verdicts["champion"]).disagreement:
+        _estimators(report, search, lab.games(search.gate))
+    rng = np.random.default_rng(settings.seed % 2**64)
+    _forty_boards(report, verdicts["rollout"], saved(lab.games(verdicts["rollout"].gate)), rng)
+    _equal_agents(report, saved(lab.games(verdicts["lattice"].gate)), rng)
+
+
+def _figures(report: Report, book: Book) -> None:
+    figures, ours = headline.figures(book), headline.champion_shots(book)
+    report.heading("Shots to sink a uniform classic fleet")
+    report.table(headline.HEADER, [figure.cells() for figure in figures])
+    below, lead = ours.high < headline.PUBLISHED.value, headline.PUBLISHED.minus(ours)
+    report.text(
+        f"The champion's 95% interval {'lies' if below else 'does not lie'} below the published"
+        f" {headline.PUBLISHED.value}. With that figure's own error, our lead over the program behind it is"
+        f" {lead:+.2f} shots, which {'shows' if lead.low > 0 else 'does not show'} that ours is the stronger."
+    )
+    report.results["figures"] = [
+        {"agent": f.agent.replace("`", ""), **f.shots.to_json("mean")} for f in figures
+    ]
+
+
+def _gates(report: Report, lab: Lab, book: Book, names: list[str]) -> None:
+    games, seed, workers, progress = report.settings
+    checks = lab.verify(*names, replay=games, seed=seed, workers=workers, progress=progress)
+    for check in checks:
+        if check.status == "failed":
+            raise InputError(f"gate {check.gate} fails its check: {check.detail}")
+    details, rows = {check.gate: f"{check.status}: {check.detail}" for check in checks}, []
+    for name, gate in book.gates.items():
+        found = book.verdicts.get(name)
+        result = (found.outcome, f"{found.games:,}", f"{found.gain:+.3f}") if found else ("open", "", "")
+        pair = f"{gate.candidate.spec} against {gate.incumbent.spec}"
+        rows.append(
+            (name, pair, *result, f"{gate.terms.error_rate:.3g}", details.get(name, "not quoted here"))
+        )
+    report.heading("Every gate in the ledger")
+    report.table(("Gate", "Agents", "Verdict", "Games", "Shots saved", "Error rate", "Rechecked now"), rows)
+    report.results["checks"] = [check._asdict() for check in checks]
+
+
+def _estimators(report: Report, verdict: Verdict, games: Array) -> None:
+    assert verdict.disagreement
+    advantage, paired, gap = stats.mean(games["advantage"]), verdict.paired, verdict.disagreement
+    spreads = float(games["advantage"].std()), float(saved(games).std())
+    report.heading("Two estimators of the champion's gain")
+    report.table(
+        ("Estimator", "Shots saved (95% interval)", "Standard deviation a game"),
+        [
+            ("Sum of exact advantages", f"{advantage:+.4f}", f"{spreads[0]:.3f}"),
+            ("Paired difference in shots", f"{paired:+.4f}", f"{spreads[1]:.3f}"),
+            ("The second minus the first", f"{gap:+.4f}", ""),
+        ],
+    )
+    agree, ratio = gap.low <= 0 <= gap.high, (spreads[1] / spreads[0]) ** 2
+    report.text(
+        f"On the same {verdict.games:,} games they {'agree' if agree else 'differ'} at the 95% level."
+        f" Paired play needs {ratio:,.0f} times as many games for an interval of the same width."
+    )
+    found = {**advantage.to_json("advantage", "advantage_"), **paired.to_json("paired", "paired_")}
+    report.results["estimators"] = {**found, "agree": agree, "games_ratio": ratio}
+
+
+def _forty_boards(report: Report, verdict: Verdict, differences: Array, rng: np.random.Generator) -> None:
+    draws = rng.choice(differences, (_DRAWS, BOARDS))
+    attempts = [stats.mean(draw) for draw in draws]
+    gains = draws.mean(axis=1)
+    width = float(np.mean([each.high - each.value for each in attempts]))
+    unsettled = float(np.mean([each.low <= 0 <= each.high for each in attempts]))
+    ahead, behind = float(np.mean(gains >= THEIR_GAIN)), float(np.mean(gains < 0))
+    report.heading("Rollouts against the exact posterior")
+    size = f"{BOARDS} boards against our {verdict.games:,}"
+    report.compare(
+        [
+            Comparison("`exact`, mean shots", "47.18", verdict.incumbent, size),
+            Comparison("`rollout`, mean shots", "46.35", verdict.candidate, size),
+            Comparison("Shots saved", f"{THEIR_GAIN:.2f}", verdict.paired, f"{size}, and other rollouts"),
+            Comparison("Verdict", "not promoted", verdict.outcome),
+        ]
+    )
+    report.heading(f"How little {BOARDS} boards can tell")
+    report.text(
+        f"We drew {_DRAWS:,} sets of {BOARDS} from that gate's games, whose mean gain is"
+        f" {differences.mean():+.2f}. A set's 95% interval reaches {width:.2f} shots either way on average,"
+        f" and includes zero in {unsettled:.0%} of the sets. In {behind:.0%} of them `rollout` seems the"
+        f" worse agent, and in {ahead:.0%} it seems to save the published {THEIR_GAIN:.2f} shots or more."
+    )
+    with plots.figure(report.chart("forty-boards", f"The gain that {BOARDS} boards seem to show")) as figure:
+        axes = figure.subplots()
+        axes.hist(gains, bins=30, color="lightgrey")
+        axes.axvspan(
+            verdict.paired.low, verdict.paired.high, alpha=0.4, label=f"{verdict.games:,} games, 95%"
+        )
+        axes.axvline(THEIR_GAIN, color="red", label="published")
+        axes.set(xlabel="Shots saved by rollouts", ylabel=f"Sets of {BOARDS} boards")
+        axes.legend(frameon=False)
+    report.results["forty_boards"] = {"half_width": width, "includes_zero": unsettled, "seems_worse": behind}
+
+
+def _equal_agents(report: Report, differences: Array, rng: np.random.Generator) -> None:
+    """Swapping the two sides of each real game at random makes two agents that are equal by construction."""
+    test, promoted, peeked = stats.SequentialTest(3200, 6, 0.05), [], []
+    unshared = replace(test, error_rate=test.error_rate * test.looks)
+    for _ in range(_DRAWS):
+        gains = rng.choice(differences, test.most) * rng.choice((-1, 1), test.most)
+        promoted.append(test.side(gains[: test.stop(gains)]) > 0)
+        peeked.append(unshared.side(gains[: unshared.stop(gains)]) > 0)
+    report.heading("Gates between equal agents")
+    report.text(
+        f"We simulated {_DRAWS:,} gates of up to {test.most:,} games, with {test.looks} looks and an error"
+        f" rate of {test.error_rate:.0%}, from real games with sides swapped at random. They promoted in"
+        f" {stats.rate(promoted):.1%}. With a plain 95% interval at each look, it would have been"
+        f" {stats.rate(peeked):.1%}."
+    )
+    report.results["equal_agents"] = {
+        "error_rate": test.error_rate,
+        **stats.rate(promoted).to_json("promoted"),
+    }
