@@ -1,0 +1,21 @@
+"""The speed of the ensemble and of each source, in games a second on one core."""
+
+from benchmarks import Row, fastest
+from sunkcost import bench
+
+GAMES = 100
+
+
+def speed(agent):
+    return GAMES / fastest(lambda: bench(agent, games=GAMES, workers=1), repeats=2)
+
+
+def run():
+    baseline = speed("density")
+    for agent in ("cnn", "montecarlo", "infogain", "ensemble-uniform", "ensemble"):
+        games = speed(agent)
+        measured = f"{games:,.0f} games/s, {baseline / games:.1f} times the time of density"
+        if agent.startswith("ensemble"):
+            yield Row(agent, measured, "at least 50 games/s", games >= 50)
+        else:
+            yield Row(agent, measured)

@@ -1,0 +1,55 @@
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from sunkcost.cli.options import Json, PlacerSpec, Seed, Workers, with_rules
+from sunkcost.cli.output import show, show_json
+from sunkcost.game.rules import Rules
+
+
+@with_rules
+def train(
+    rules: Rules,
+    out: Annotated[Path, Option(help="The model to write.")] = Path("cnn.onnx"),
+    placer: PlacerSpec = None,
+    fleets: Annotated[Path | None, Option(help="A file of fleets to learn from, one a line.")] = None,
+    epochs: Annotated[int, Option(help="Rounds of playing and learning.")] = 30,
+    games: Annotated[int, Option(help="New games in each epoch.")] = 300,
+    start: Annotated[
+        Path | None, Option(help="A model to train further. [default: for a habit, the shipped one]")
+    ] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Train the CNN, on uniform fleets or on an opponent's. The same command resumes a stopped run."""
+    from sunkcost.lab.train import train as run
+
+    def report(entry: dict[str, Any]) -> None:
+        learned = f"{entry['positions']:,} positions, loss {entry['loss']:.4f}, " if entry["epoch"] else ""
+        checked = f"validation loss {entry['validation_loss']:.5f}"
+        print(f"Epoch {entry['epoch']} of {epochs}: {learned}{checked}", file=sys.stderr)
+
+    card = run(
+        out,
+        rules=rules,
+        placer=placer,
+        fleets=fleets,
+        epochs=epochs,
+        games=games,
+        start=start,
+        seed=seed,
+        workers=workers,
+        on_epoch=report,
+    )
+    if json:
+        show_json({"model": str(out), **card})
+        return
+    first, best = (card["history"][epoch]["validation_loss"] for epoch in (0, card["best_epoch"]))
+    show(
+        f"Trained on {card['positions']:,} positions. Kept epoch {card['best_epoch']}, "
+        f"with a validation loss of {best:.5f} ({first:.5f} at the start).",
+        f"Play it as cnn:model={out} or ensemble:model={out}",
+    )

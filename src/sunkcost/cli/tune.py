@@ -1,0 +1,86 @@
+import sys
+from pathlib import Path
+from statistics import median
+from typing import Annotated, Any
+
+from typer import Option
+
+from sunkcost.cli.options import Cluster, Json, Seed, Workers, pool, with_rules
+from sunkcost.cli.output import progress_bar, show, show_json, table
+from sunkcost.game.rules import Rules
+
+
+@with_rules
+def tune(
+    rules: Rules,
+    out: Annotated[Path, Option(help="The weights to write.")] = Path("weights.json"),
+    opponent: Annotated[
+        list[str] | None, Option(help="AGENT@PLACER; repeat it for several. [default: five diverse ones]")
+    ] = None,
+    population: Annotated[int, Option(help="Candidates in a generation.")] = 20,
+    generations: Annotated[int, Option(help="How many generations.")] = 20,
+    games: Annotated[int, Option(help="A candidate's games against each opponent in a generation.")] = 200,
+    model: Annotated[Path | None, Option(help="The CNN to blend. [default: the shipped one]")] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    plot: Annotated[
+        Path | None, Option(help="The chart, .png or .svg. [default: beside the weights]")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Evolve the ensemble's weights with a genetic algorithm. The same command resumes a stopped run."""
+    from sunkcost.lab.tune import tune as run
+    from sunkcost.lab.tune_fitness import OPPONENTS
+
+    def report(entry: dict[str, Any]) -> None:
+        scores, best = entry["fitness"], ", ".join(f"{name} {w:g}" for name, w in entry["best"].items())
+        news = f"median fitness {median(scores):.2f}, best {max(scores):.2f} ({best})"
+        print(f"Generation {entry['generation']} of {generations}: {news}", file=sys.stderr)
+
+    with progress_bar("Playing") as progress:
+        record = run(
+            out,
+            rules=rules,
+            opponents=opponent or OPPONENTS,
+            population=population,
+            generations=generations,
+            games=games,
+            model=model,
+            seed=seed,
+            plot=plot,
+            workers=pool(workers, cluster),
+            progress=progress,
+            on_generation=report,
+        )
+    if json:
+        show_json(record)
+    else:
+        _show(record, f"ensemble:weights={out}" + (f",model={model}" if model else ""))
+
+
+def _show(record: dict[str, Any], spec: str) -> None:
+    def figure(entry: dict[str, Any], name: str, prefix: str, style: str) -> str:
+        value, low, high = (
+            "-" if x is None else format(x, style) for x in (entry[name], *entry[f"{prefix}interval"])
+        )
+        return f"{value} ({low} to {high})"
+
+    holdout = record["holdout"]
+    weights = [(name, f"{w:g}", f"{record['shares'][name]:.1%}") for name, w in record["weights"].items()]
+    duels = [
+        (
+            each["opponent"],
+            figure(each, "win_rate", "", ".1%"),
+            figure(each, "mean_shots_in_wins", "shots_", ".2f"),
+        )
+        for each in holdout["opponents"]
+    ]
+    show(
+        table(("source", "weight", "effective share"), weights),
+        f"\nOn {holdout['games']:,} unseen fleets of each opponent:\n",
+        table(("opponent", "wins (95% interval)", "shots in won duels"), duels),
+        f"\nFitness: {figure(holdout, 'fitness', '', '.2f')}",
+        f"Gain over equal weights: {figure(holdout, 'gain_over_equal', 'gain_', '+.2f')}",
+        f"Play it as {spec}",
+    )

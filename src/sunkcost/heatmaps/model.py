@@ -1,0 +1,72 @@
+"""A trained CNN: an ONNX graph from `planes` to `chances`, with a JSON card in its metadata."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sunkcost.errors import InputError
+from sunkcost.files import MEGABYTE
+from sunkcost.game.rules import Rules
+from sunkcost.kernels.jit import Array
+
+VERSION = 1
+CARD_KEY = "sunkcost"
+SHIPPED = Path(str(files("sunkcost") / "data" / "cnn.onnx"))
+_LIMIT = 64 * MEGABYTE
+_AT_ONCE = 32
+"""Positions in one run of the graph: few enough for its layers to stay in the processor's cache."""
+_REMEDY = "`sunkcost train --out FILE` makes one, and the agent's option model=FILE loads it"
+
+
+def scope(rules: Rules) -> str:
+    """The rules as far as a model depends on them: not on ships' names or order, nor on turns."""
+    lengths = ",".join(map(str, sorted((ship.length for ship in rules.fleet), reverse=True)))
+    return f"{rules.size_name}, fleet {lengths}, touch {rules.touch}, feedback {rules.feedback}"
+
+
+class Model:
+    card: dict[str, Any]
+    """The format's version, the `scope` of its rules, and how it was trained."""
+
+    def __init__(self, graph: bytes, name: str = "the model") -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Games are spread over processes, so each keeps to one thread.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            self.card = json.loads(self._session.get_modelmeta().custom_metadata_map[CARD_KEY])
+            version, self.scope = self.card["version"], self.card.get("scope")
+        except Exception:  # ONNX Runtime's errors share no narrower base.
+            raise InputError(f"{name} is not a sunkcost model: {_REMEDY}") from None
+        if version != VERSION:
+            raise InputError(f"{name} is of version {version}, and this release reads {VERSION}: upgrade")
+        self.graph = graph
+
+    @staticmethod
+    def load(path: str | Path | None, rules: Rules) -> "Model":
+        """The model in a file, by default the shipped one. It must have been trained for these rules."""
+        name = f"the model {path}" if path else "the shipped model"
+        try:
+            with Path(path or SHIPPED).open("rb") as file:
+                model = Model(file.read(_LIMIT), name)
+        except OSError as error:
+            raise InputError(f"cannot read {name} ({error.strerror}): {_REMEDY}") from None
+        if model.scope != scope(rules):
+            raise InputError(
+                f"{name} was trained for {model.scope}, not for {scope(rules)}: given these rules, {_REMEDY}"
+            )
+        return model
+
+    def chances(self, planes: Array) -> Array:
+        """[games, cells]: its estimate of each unshot cell's chance of holding a ship."""
+        out = np.empty((len(planes), planes.shape[2] * planes.shape[3]))
+        for start in range(0, len(planes), _AT_ONCE):
+            some = planes[start : start + _AT_ONCE].astype(np.float32)
+            out[start : start + _AT_ONCE] = self._session.run(["chances"], {"planes": some})[0]
+        return out

@@ -1,0 +1,97 @@
+"""The four heatmap sources. To add one, subclass `Source` and write `heat`."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from sunkcost.game.rules import Rules
+from sunkcost.heatmaps.model import Model
+from sunkcost.heatmaps.planes import planes
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.occupancy import per_ship_density, sampled
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.outcomes import outcome_entropy
+from sunkcost.kernels.slide import cell_chances, placement_chances
+from sunkcost.specs import within
+
+SAMPLES = 32
+
+
+class Source:
+    def prepare(self) -> None:
+        """Load what it needs, or raise InputError. An ensemble skips this for a source of weight 0."""
+
+    def heat(self, batch: Batch) -> Array:
+        """[games, cells], never negative and on any scale: the hotter, the better. Shot cells are ignored."""
+        raise NotImplementedError
+
+
+class DensitySource(Source):
+    """Each ship's placements over a cell."""
+
+    def heat(self, batch: Batch) -> Array:
+        return per_ship_density(batch)
+
+
+class CnnSource(Source):
+    """A trained network's estimate of the chance of a ship."""
+
+    def __init__(self, rules: Rules, path: str | Path | None = None) -> None:
+        self.rules, self.path = rules, path
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.load(self.path, self.rules)
+
+    def prepare(self) -> None:
+        _ = self.model
+
+    def heat(self, batch: Batch) -> Array:
+        return self.model.chances(planes(batch))
+
+
+class MonteCarloSource(Source):
+    """The chance of a ship, from whole sampled fleets."""
+
+    def __init__(self, samples: int = SAMPLES) -> None:
+        within("samples", samples, 1, 100_000)
+        self.samples = samples
+        self._last: tuple[Batch, int, Array] | None = None
+
+    def placements(self, batch: Batch) -> Array:
+        """[games, ships, slots]. The last answer is kept, because information gain asks for it again."""
+        shots = int(batch.boards.shots.sum())
+        if self._last is None or self._last[:2] != (batch, shots):
+            chances = placement_chances(batch.geometry, batch.boards, self.samples, batch.move_seeds(3))
+            self._last = batch, shots, chances
+        return self._last[2]
+
+    def heat(self, batch: Batch) -> Array:
+        chances = cell_chances(batch.geometry, self.placements(batch))
+        # On a crowded board a small population can die out.
+        if len(failed := np.flatnonzero(~chances.any(axis=1))):
+            chances[failed] = sampled(batch.take(failed))
+        return chances
+
+
+class InfoGainSource(Source):
+    """The bits that a shot's answer is expected to tell, by the sampler's estimates.
+
+    The fleet fixes the answer, so its expected information is its entropy: that of hit or miss, or with
+    `sinkings` that of the whole announcement.
+    """
+
+    def __init__(self, sampler: MonteCarloSource, sinkings: bool = False) -> None:
+        self.sampler, self.sinkings = sampler, sinkings
+
+    def heat(self, batch: Batch) -> Array:
+        if self.sinkings:
+            placements = self.sampler.placements(batch)
+            return outcome_entropy(batch.geometry, batch.tables.feedback, batch.boards, placements)
+        # Rounding keeps a sure hit at exactly 0 bits, which no rescaling can then blow up.
+        hit = self.sampler.heat(batch).round(12)
+        doubt = (hit > 0) & (hit < 1)
+        p, bits = hit[doubt], np.zeros(hit.shape)
+        bits[doubt] = -p * np.log2(p) - (1 - p) * np.log2(1 - p)
+        return bits

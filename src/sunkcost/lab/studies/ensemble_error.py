@@ -1,0 +1,108 @@
+"""How far each heatmap is from the exact posterior, move by move."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sunkcost import plots, stats
+from sunkcost.agents.ensemble import Ensemble
+from sunkcost.arena.games import play_solo
+from sunkcost.arena.pool import run_tasks
+from sunkcost.arena.seeds import game_seeds
+from sunkcost.game.rules import Rules
+from sunkcost.heatmaps.weights import Weights
+from sunkcost.inference.batch import Batch
+from sunkcost.kernels.exact import count_cells
+from sunkcost.kernels.jit import Array
+from sunkcost.lab.studies.report import Report, Settings
+from sunkcost.placers.uniform import Uniform
+
+MAPS = (*Weights._fields, "blend")
+_STAGES = {"moves 1-10": (0, 10), "11-20": (10, 20), "21-30": (20, 30), "31-40": (30, 40), "41 on": (40, 100)}
+_GAMES_A_TASK = 25
+_FEWEST = 0.1
+"""The chart ends where less than this share of the games is still going."""
+
+
+class Errors(NamedTuple):
+    """Each is [games, moves, maps], and NaN once a game is over."""
+
+    distance: Array
+    """The share of a map's heat that would have to move to match the posterior (total variation)."""
+    regret: Array
+    """How much less likely to hit its hottest cell is than the likeliest cell."""
+
+
+class _Watched(Ensemble):
+    def __init__(self, rules: Rules, games: int) -> None:
+        super().__init__(rules)
+        self.errors = Errors(*np.full((2, games, rules.cells, len(MAPS)), np.nan))
+
+    def scores(self, batch: Batch) -> Array:
+        blended = super().scores(batch)
+        totals, covered = count_cells(batch.geometry, batch.boards, 10**12)
+        truth = covered / totals[:, None] * batch.unshot
+        for i, heat in enumerate([*(part.source.heat(batch) for part in self.parts), blended]):
+            at = batch.lanes, batch.boards.shots, i
+            self.errors.distance[at], self.errors.regret[at] = compare(heat, truth, batch.unshot)
+        return blended
+
+
+def compare(heat: Array, truth: Array, unshot: Array) -> tuple[Array, Array]:
+    """The distance and regret [games] of a map. One that is all zero counts as flat."""
+    heat = heat * unshot
+    heat = np.where(heat.any(axis=1, keepdims=True), heat, unshot)
+    gaps = heat / heat.sum(axis=1, keepdims=True) - truth / truth.sum(axis=1, keepdims=True)
+    hottest = heat == heat.max(axis=1, keepdims=True)
+    return np.abs(gaps).sum(axis=1) / 2, truth.max(axis=1) - np.average(truth, axis=1, weights=hottest)
+
+
+def _watch(task: tuple[int, Array]) -> Errors:
+    (seed, games), rules = task, Rules.load()
+    agent = _Watched(rules, len(games))
+    fleets = Uniform(rules).place(game_seeds(seed, "watched fleet", games), games)
+    play_solo(agent, game_seeds(seed, "watched shooter", games), fleets)
+    return agent.errors
+
+
+def section(report: Report, settings: Settings, games: int) -> None:
+    tasks = [(settings.seed, np.arange(games)[i : i + _GAMES_A_TASK]) for i in range(0, games, _GAMES_A_TASK)]
+    done = dict(run_tasks(_watch, tasks, settings.workers))
+    errors = Errors(*np.concatenate([done[i] for i in range(len(tasks))], axis=1))
+    report.heading("Error against the exact posterior")
+    report.text(
+        f"Every map is computed for every position of {games:,} games of the tuned ensemble on uniform "
+        "fleets. Distance is the share of a map's heat that would have to move for it to match the exact "
+        "posterior. Regret is the chance of a hit that is given up by shooting its hottest cell. Density and "
+        "information gain only rank cells and are not chances, so regret is the fairer measure of them."
+    )
+    report.results["error"] = {"games": games}
+    for measure, values in errors._asdict().items():
+        rows = {
+            name: {stage: _mean(100 * values[:, slice(*moves), i]) for stage, moves in _STAGES.items()}
+            for i, name in enumerate(MAPS)
+        }
+        report.table(
+            (f"{measure.capitalize()} (%)", *_STAGES),
+            ((name, *(f"{each}" for each in row.values())) for name, row in rows.items()),
+        )
+        report.results["error"][measure] = {
+            name: {stage: each.to_json("percent") for stage, each in row.items()}
+            for name, row in rows.items()
+        }
+    _chart(report, errors)
+
+
+def _mean(values: Array) -> stats.Estimate:
+    games, moves = np.nonzero(~np.isnan(values))
+    return stats.mean(values[games, moves], games)
+
+
+def _chart(report: Report, errors: Errors) -> None:
+    moves = int(((~np.isnan(errors.regret[..., 0])).mean(axis=0) >= _FEWEST).sum())
+    with plots.figure(report.chart("error", "Each map's error by move number"), 10, 4.2) as drawing:
+        for axes, (measure, values) in zip(drawing.subplots(1, 2), errors._asdict().items(), strict=True):
+            axes.plot(range(1, moves + 1), 100 * np.nanmean(values[:, :moves], axis=0), label=MAPS)
+            axes.set_yscale("symlog", linthresh=0.1)
+            axes.set(xlabel="Move", ylabel=f"{measure.capitalize()} (%)", ylim=(0, 100))
+        drawing.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)
