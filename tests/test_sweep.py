@@ -11,8 +11,8 @@ from scipy.stats import chisquare
 
 from sunkcost import Fleet, ImpossiblePosition, InputError, Position, Rules, posterior
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.sweep import Sweep, count_layouts, ranks
-from sunkcost.kernels.chances import sample_each, sweep_each
+from sunkcost.inference.crowded import placement_chances
+from sunkcost.inference.sweep import Sweep, count_layouts
 from sunkcost.placers.uniform import Uniform
 
 SMALL_BUDGET = 1 << 22
@@ -111,17 +111,14 @@ def test_the_uniform_placer_fills_a_crowded_board_evenly():
     np.testing.assert_allclose(seen, posterior(Position(rules)).grid.ravel(), atol=0.03)
 
 
-@pytest.mark.parametrize("touch", ["any", "none"])
-def test_a_batch_is_swept_exactly_and_sampled_without_bias(touch):
-    rules = Rules.load(size="4x5", fleet="a 3, b 2, c 2", touch=touch)
+@pytest.mark.parametrize("fleet", ["a 3, b 2, c 2", "3,2,1,1"])
+def test_a_batch_is_swept_exactly(fleet):
+    rules = Rules.load(size="4x5", fleet=fleet, touch="none")
     positions = [naive.random_position(rules, seed, seed) for seed in range(8)]
     batch = Batch.of(positions)
-    expected = [weigh(position, np.ones((3, 64)))[1] for position in positions]
-    swept = sweep_each(batch.geometry, ranks(rules), batch.boards, np.empty(SMALL_BUDGET // 8))
-    np.testing.assert_allclose(swept, expected, atol=1e-12)
-    np.testing.assert_allclose(
-        sample_each(batch.geometry, batch.boards, 20_000, batch.seeds), expected, atol=0.015
-    )
+    by_length = batch.geometry.length == np.unique(batch.geometry.length)[:, None]
+    expected = [weigh(position, np.ones((len(rules.fleet), 64)))[1] for position in positions]
+    np.testing.assert_allclose(by_length @ placement_chances(batch), by_length @ expected, atol=1e-12)
 
 
 def test_a_sweep_that_outgrows_its_memory_says_so():

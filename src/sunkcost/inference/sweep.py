@@ -9,8 +9,9 @@ import numpy as np
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.boards import HIT
-from sunkcost.kernels.chances import cell_chances
+from sunkcost.kernels.sweep_batch import cell_chances
 from sunkcost.kernels.jit import Array
+from sunkcost.kernels.kinds import sort_out
 from sunkcost.kernels.sweep import END, backward, forward, new_graph
 from sunkcost.kernels.sweep_draw import draw
 from sunkcost.kernels.sweep_plan import make_plan
@@ -40,7 +41,8 @@ class Sweep:
         self._weights = np.ones((len(g.length), g.start.shape[1]))
         if weights is not None:
             self._weights *= weights
-        self.plan = make_plan(g, ranks(batch.rules), boards.marks[0], boards.allowed[0], self._weights)
+        kinds = sort_out(g, boards.marks[0], boards.allowed[0], self._weights)
+        self.plan = make_plan(g, ranks(batch.rules), kinds)
         self.memory = np.empty(budget // 8)
         self._graph = new_graph(self.plan, self.memory)
         self.fits = forward(self.plan, self._graph, self._weights)
@@ -54,7 +56,10 @@ class Sweep:
     @cached_property
     def chances(self) -> Array:
         """[ships, slots]: each ship's chance of each placement."""
-        return backward(self.plan, self._graph, self._weights)
+        kind = self.plan.kind
+        return np.asarray(
+            backward(self.plan, self._graph, self._weights)[kind] / np.bincount(kind)[kind, None]
+        )
 
     @property
     def cells(self) -> Array:

@@ -132,7 +132,7 @@ def forward(plan: Plan, graph: Graph, weights: Array) -> bool:
 
 @kernel
 def backward(plan: Plan, graph: Graph, weights: Array) -> Array:
-    """[ships, slots]: each ship's chance of each placement, given a total above 0."""
+    """[ships, slots]: by kind, each placement's chance of being used. The total must be above 0."""
     counts, ships, tallies = graph.counts, len(plan.kind), graph.counts.shape[1]
     # Sums are kept by tally until a rank is done, since LLVM will not vectorise a sum of floats.
     using, sums, ways = np.zeros(weights.shape), np.zeros((2 * ships + 1, tallies)), np.zeros(tallies)
@@ -159,20 +159,10 @@ def backward(plan: Plan, graph: Graph, weights: Array) -> Array:
                 if plan.steps[step, 0] < ships:
                     using[plan.steps[step, 0], plan.steps[step, 1]] += sums[step - first, tally]
                 sums[step - first, tally] = 0
-    _share(plan, using, total)
+    for ship in range(ships):
+        for slot in range(using.shape[1]):
+            using[ship, slot] /= total
+    for ship in range(ships):
+        if plan.placed[ship] >= 0:
+            using[plan.kind[ship], plan.placed[ship]] = 1
     return using
-
-
-@inner
-def _share(plan: Plan, using: Array, total: float) -> None:
-    """Turn each kind's weights, in its first ship's row, into chances for all its ships."""
-    ships = len(plan.kind)
-    for kind in range(ships):
-        alike = 0
-        for ship in range(kind, ships):
-            alike += plan.kind[ship] == kind
-            if plan.kind[ship] == kind and plan.placed[ship] >= 0:
-                using[kind, plan.placed[ship]] += total
-        for ship in range(ships - 1, kind - 1, -1):
-            for slot in range(using.shape[1] if plan.kind[ship] == kind else 0):
-                using[ship, slot] = using[kind, slot] / (alike * total)

@@ -1,6 +1,5 @@
 """A position laid out for the sweep: what may start on each cell, and how ships used are counted.
 
-Ships with the same length, allowed placements and weights form a *kind*, named by its first ship.
 A *tally* says how many of each kind are on the board, as one mixed-radix number. Cells are taken in
 the order of their *rank*, which runs along the board's shorter side, and sets of cells are by rank.
 """
@@ -9,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.kernels.bits import bit, members, next_common
-from sunkcost.kernels.boards import HIT
-from sunkcost.kernels.geometry import Geometry, cell_of, exclude
+from sunkcost.kernels.bits import bit, members
+from sunkcost.kernels.geometry import Geometry, cell_of
 from sunkcost.kernels.jit import Array, inner, kernel
+from sunkcost.kernels.kinds import Kinds
 
 MOST_TALLIES = 4096
 
@@ -21,9 +20,8 @@ class Plan(NamedTuple):
     """A *step* decides one cell: it starts a ship there or, as kind number `ships`, leaves it empty."""
 
     kind: Array
-    """[ships]"""
     placed: Array
-    """[ships]: the placement of a ship that a hit leaves no choice, or -1."""
+    """As in `Kinds`."""
     stride: Array
     """[ships + 1]: what a kind adds to the tally."""
     spare: Array
@@ -38,53 +36,6 @@ class Plan(NamedTuple):
     """[steps, words]: the cells that a step takes."""
     blocks: Array
     """[steps, words]: the cells that it closes to later steps."""
-
-
-@inner
-def _find_kinds(g: Geometry, allowed: Array, weights: Array, kind: Array) -> None:
-    for ship in range(len(kind)):
-        kind[ship] = ship
-        for other in range(ship):
-            same = kind[other] == other and g.shape[other] == g.shape[ship]
-            for w in range(allowed.shape[1] if same else 0):
-                same &= allowed[other, w] == allowed[ship, w]
-            for slot in range(weights.shape[1] if same else 0):
-                same &= weights[other, slot] == weights[ship, slot]
-            if same:
-                kind[ship] = other
-
-
-@inner
-def _only_cover(g: Geometry, allowed: Array, kind: Array, placed: Array, cell: int) -> tuple[int, int]:
-    """The ship and placement over a cell if, ships of one kind being alike, there is just one; else -1."""
-    found = (-1, -1)
-    for ship in range(len(kind)):
-        if placed[ship] >= 0 or (found[0] >= 0 and kind[found[0]] == kind[ship]):
-            continue
-        over = g.through[g.shape[ship], cell]
-        placement = next_common(allowed[ship], over, 0)
-        if placement >= 0:
-            if found[0] >= 0 or next_common(allowed[ship], over, placement + 1) >= 0:
-                return -1, -1
-            found = (ship, placement)
-    return found
-
-
-@inner
-def _place_forced(g: Geometry, allowed: Array, kind: Array, placed: Array, open_hits: Array) -> None:
-    """Place the ships that hits leave no choice, as every sunk one is where ships cannot touch."""
-    changed = True
-    while changed:
-        changed = False
-        for cell in range(len(open_hits)):
-            if not open_hits[cell]:
-                continue
-            ship, placement = _only_cover(g, allowed, kind, placed, cell)
-            if ship >= 0:
-                placed[ship], changed = placement, True
-                exclude(g, ship, placement, allowed, allowed)
-                for i in range(g.length[ship]):
-                    open_hits[cell_of(g, ship, placement, i)] = False
 
 
 @inner
@@ -106,20 +57,10 @@ def _add_steps(g: Geometry, plan: Plan, rank: Array, kind: int, placements: Arra
 
 
 @kernel
-def make_plan(g: Geometry, rank: Array, marks: Array, allowed: Array, weights: Array) -> Plan:
-    """Plan the sweep of one position. `weights` [ships, slots] only tell kinds apart here."""
-    ships, cells, words = len(g.length), len(marks), (len(marks) + 63) // 64
-    kind, placed, open_hits = np.empty(ships, np.int64), np.empty(ships, np.int64), np.empty(cells, np.bool_)
-    placed[:] = -1
-    for cell in range(cells):
-        open_hits[cell] = marks[cell] >= HIT
-    allowed = allowed.copy()
-    _find_kinds(g, allowed, weights, kind)
-    _place_forced(g, allowed, kind, placed, open_hits)
-
-    left, stride = np.zeros(ships + 1, np.int64), np.zeros(ships + 1, np.int64)
-    for ship in range(ships):
-        left[kind[ship]] += placed[ship] < 0
+def make_plan(g: Geometry, rank: Array, kinds: Kinds) -> Plan:
+    kind, placed, left, allowed, open_hits = kinds
+    ships, cells, words = len(kind), len(rank), (len(rank) + 63) // 64
+    stride = np.zeros(ships + 1, np.int64)
     first, listed = np.zeros(cells + 1, np.int64), np.empty(g.start.shape[1], np.int64)
     tallies, steps = 1, 0
     for k in range(ships):
