@@ -51,6 +51,12 @@ def cli(monkeypatch, capsys):
     return run
 
 
+@pytest.fixture(autouse=True)
+def _keep_out_of_the_users_data(monkeypatch, tmp_path):
+    monkeypatch.setenv("SUNKCOST_PROFILES", str(tmp_path / "profiles"))
+    monkeypatch.setenv("SUNKCOST_GAMES", str(tmp_path / "games"))
+
+
 @pytest.fixture
 def root():
     return Path(__file__).parent.parent

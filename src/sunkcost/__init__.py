@@ -20,6 +20,15 @@ _HOMES = {
     "duel": "arena.duel",
     "place": "placers.registry",
     "posterior": "inference.posterior",
+    "Profile": "profiles",
+    "pattern": "inference.patterns",
+    "replay": "arena.replay",
+    "reproduce": "lab.studies",
+    "train": "lab.train",
+    "tune": "lab.tune",
+    "explain": "agents.explain",
+    "Source": "heatmaps.sources",
+    "Ensemble": "agents.ensemble",
 }
 __all__ = list(_HOMES)
 

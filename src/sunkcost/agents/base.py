@@ -1,5 +1,7 @@
 """What every agent is. To add one, subclass `Agent`, write `scores`, and list it in the registry."""
 
+from pathlib import Path
+
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.jit import Array
@@ -17,6 +19,8 @@ class Agent:
 
     lanes = 2000
     """How many games to give it at once. A slow agent takes fewer, so that progress shows."""
+    files: tuple[Path, ...] = ()
+    """The models and weights that it loads, so that a gate can pin them."""
     placer: Placer | None = None
     """How it hides its own fleet in a duel, if it has a way of its own."""
 

@@ -35,20 +35,6 @@ class Density(Agent):
         return occupancy.per_ship_density(batch, self.favour)
 
 
-class MonteCarlo(Agent):
-    """The cell that most sampled fleets cover."""
-
-    lanes = 100
-
-    def __init__(self, rules: Rules, *, samples: int = 500) -> None:
-        super().__init__(rules)
-        within("samples", samples, 1, 100_000)
-        self.samples = samples
-
-    def scores(self, batch: Batch) -> Array:
-        return occupancy.sampled(batch, self.samples)
-
-
 class Exact(Agent):
     """The likeliest cell under the exact posterior; sampled where counting would take too long."""
 

@@ -38,6 +38,11 @@ def inner(function: _Function) -> _Function:
 
 def _compile(function: _Function, **options: bool) -> _Function:
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    # Numba would compile a function again for each constant that it is called with.
+    typed_call = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: typed_call(
+        [numba.types.unliteral(arg) for arg in args], kws
+    )
     root = Path(os.environ.get("SUNKCOST_CACHE") or user_cache_dir("sunkcost"))
     before = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__.rpartition(".")[2]))

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.kernels.bits import copy_sets, next_common
+from sunkcost.kernels.bits import ONE, ZERO, bit, copy_sets, lowest
 from sunkcost.kernels.boards import HIT, SUNK
-from sunkcost.kernels.geometry import Geometry, cell_of, exclude
+from sunkcost.kernels.geometry import Geometry, cell_of
 from sunkcost.kernels.jit import Array, inner, kernel
 
 DONE, GAVE_UP = -1, -2
-DEPTH, HITS, BUDGET = range(3)
+DEPTH, HITS, BUDGET, DEEPEST = range(4)
 _FRESH = -1
 
 
 class Walk(NamedTuple):
     allowed: Array
-    """[ships + 1, ships, words]: the placements left at each depth."""
+    """[ships + 1, ships, words]: the placements left at each depth, to the ships not yet placed."""
     placed: Array
     """[ships]: each ship's placement, or -1."""
     ship: Array
@@ -31,9 +31,9 @@ class Walk(NamedTuple):
     hits: Array
     """[cells]"""
     covered: Array
-    """[cells]"""
+    """[cells]: meaningful only at the hits."""
     state: Array
-    """The DEPTH of the last stop, the number of HITS, and the BUDGET of work left."""
+    """The DEPTH of the last stop, the number of HITS, the BUDGET of work left, and the DEEPEST to go."""
 
 
 @kernel
@@ -46,28 +46,44 @@ def new_walk(g: Geometry) -> Walk:
         np.empty(ships + 1, np.int64),
         np.empty(cells, np.int64),
         np.empty(cells, np.bool_),
-        np.empty(3, np.int64),
+        np.empty(4, np.int64),
     )
 
 
 @inner
 def list_hits(marks: Array, hits: Array) -> int:
     """List the cells to cover, sinkings first because they leave the fewest choices."""
-    count = 0
-    for mark in (SUNK, HIT):
-        for cell in range(len(marks)):
-            if marks[cell] == mark:
-                hits[count] = cell
-                count += 1
+    count, sinkings = 0, 0
+    for cell in range(len(marks)):
+        count += marks[cell] >= HIT
+        sinkings += marks[cell] == SUNK
+    sunk, hit, cell = 0, sinkings, 0
+    while sunk + hit < sinkings + count:
+        if marks[cell] == SUNK:
+            hits[sunk] = cell
+            sunk += 1
+        elif marks[cell] == HIT:
+            hits[hit] = cell
+            hit += 1
+        cell += 1
     return count
 
 
 @inner
 def start(walk: Walk, marks: Array, allowed: Array, budget: int) -> None:
     copy_sets(allowed, walk.allowed[0])
-    walk.placed[:] = -1
-    walk.covered[:] = False
-    walk.state[DEPTH], walk.state[HITS], walk.state[BUDGET] = _FRESH, list_hits(marks, walk.hits), budget
+    for ship in range(len(allowed)):
+        walk.placed[ship] = -1
+    walk.state[HITS], walk.state[BUDGET] = list_hits(marks, walk.hits), budget
+    for i in range(walk.state[HITS]):
+        walk.covered[walk.hits[i]] = False
+    restart(walk, len(allowed))
+
+
+@inner
+def restart(walk: Walk, deepest: int) -> None:
+    """After DONE, walk again, over the covers that use at most `deepest` ships."""
+    walk.state[DEPTH], walk.state[DEEPEST] = _FRESH, deepest
 
 
 @inner
@@ -77,9 +93,27 @@ def _cover(g: Geometry, walk: Walk, ship: int, covered: bool) -> None:
 
 
 @inner
+def _next_option(g: Geometry, walk: Walk, depth: int, ship: int, start: int) -> int:
+    """The ship's first placement from `start` on that covers the target; at the deepest, every hit left."""
+    target, hits, shape = walk.target[depth], walk.state[HITS], g.shape[ship]
+    last = hits if depth + 1 == walk.state[DEEPEST] else min(target + 1, hits)
+    skip = ~(bit(start) - ONE)
+    for w in range(start >> 6, walk.allowed.shape[2]):
+        word = walk.allowed[depth, ship, w] & skip
+        while word and target < last:
+            if not walk.covered[walk.hits[target]]:
+                word &= g.through[shape, walk.hits[target], w]
+            target += 1
+        if word:
+            return int(w * 64 + lowest(word))
+        skip, target = ~ZERO, walk.target[depth]
+    return -1
+
+
+@inner
 def advance(g: Geometry, walk: Walk, whole: bool) -> int:
     """Move to the next cover, or with `whole` the next layout. Returns its depth, DONE or GAVE_UP."""
-    ships, hits = len(g.length), walk.state[HITS]
+    (_, ships, words), hits = walk.allowed.shape, walk.state[HITS]
     entering = walk.state[DEPTH] == _FRESH
     depth = 0 if entering else walk.state[DEPTH] - 1
     while depth >= 0:
@@ -99,9 +133,7 @@ def advance(g: Geometry, walk: Walk, whole: bool) -> int:
             walk.placed[ship] = -1
         while ship < ships:
             if walk.placed[ship] < 0:
-                options = walk.allowed[depth, ship]
-                needed = g.through[g.shape[ship], walk.hits[target]] if target < hits else options
-                placement = next_common(options, needed, placement + 1)
+                placement = _next_option(g, walk, depth, ship, placement + 1)
                 if placement >= 0 or target == hits:
                     break
             ship += 1
@@ -109,12 +141,18 @@ def advance(g: Geometry, walk: Walk, whole: bool) -> int:
         if not entering:
             depth -= 1
             continue
-        walk.state[BUDGET] -= 16 + 4 * walk.allowed[0].size
+        walk.state[BUDGET] -= 64 + 4 * ships * words
         if walk.state[BUDGET] < 0:
             return GAVE_UP
         walk.ship[depth], walk.placed[ship] = ship, placement
         _cover(g, walk, ship, True)
-        exclude(g, ship, placement, walk.allowed[depth], walk.allowed[depth + 1])
+        for other in range(ships):
+            if walk.placed[other] < 0:
+                conflict = g.conflict[g.shape[ship], g.shape[other]]
+                for w in range(words):
+                    walk.allowed[depth + 1, other, w] = (
+                        walk.allowed[depth, other, w] & ~conflict[w, placement]
+                    )
         depth += 1
     return DONE
 

@@ -1,0 +1,89 @@
+"""The strongest policy without search. `kernels.lattice` explains it; `lab.lattice` tunes it."""
+
+import json
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from sunkcost.agents.base import Agent
+from sunkcost.agents.basic import Exact
+from sunkcost.agents.salvo import Salvo
+from sunkcost.errors import InputError
+from sunkcost.files import read_text
+from sunkcost.game.rules import Rules
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.tables import tables
+from sunkcost.kernels.exact import MOST_FREE
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.lattice import WEIGHTS, Board, lattice_scores, rank_chances
+from sunkcost.kernels.value import Game
+
+SHIPPED = Path(__file__).parent.parent / "data" / "lattice.json"
+TABLE_SHAPE = (2, MOST_FREE, len(WEIGHTS))
+"""A table of zeros plays the likeliest cell."""
+
+
+def has_few_covers(rules: Rules) -> bool:
+    """Whether the ways to explain a game's hits stay few enough to walk at every move."""
+    return len(rules.fleet) <= MOST_FREE and rules.feedback != "silent"
+
+
+@lru_cache(maxsize=8)
+def search_rules(rules: Rules) -> Game:
+    t, (letters, numbers) = tables(rules), rules.size
+    # Rows are padded to whole vectors.
+    cells, lengths = np.arange(-(-rules.cells // 32) * 32), np.unique(t.geometry.length)
+    row, column = np.divmod(cells, numbers)
+    slants = np.array([row + column, row - column])
+    lattice = (slants % lengths[:, None, None])[:, :, None] == np.arange(lengths[-1])[:, None]
+    ring = np.min([row, column, letters - 1 - row, numbers - 1 - column], axis=0)
+    rim = np.array([ring == 0, ring == 1], np.float32)
+    tie_break = 1 + 2e-6 * np.pad(t.mirrors, ((0, 0), (0, len(cells) - rules.cells))).astype(np.float32)
+    return Game(t.geometry, t.feedback, Board(-lattice.astype(np.int32), rim, tie_break, lengths, numbers))
+
+
+def read_table(path: str | Path) -> Array:
+    text = read_text(path)
+    try:
+        stored = json.loads(text)
+        table = np.stack([np.array(stored["weights"][name], float) for name in WEIGHTS], axis=-1)
+        if stored["version"] == 1 and table.shape == TABLE_SHAPE and np.abs(table).max() < 50:
+            return table
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise InputError(f"{path} is not a version 1 file of weights from `sunkcost tune-lattice`")
+
+
+class Lattice(Agent):
+    """The strongest policy without search: hunts on the lattice that ends the game soonest."""
+
+    def __init__(self, rules: Rules, *, weights: str = "") -> None:
+        super().__init__(rules)
+        self.files = (Path(weights or SHIPPED),)
+        self.table, self.game = read_table(self.files[0]), search_rules(rules)
+        self.fallback = None if has_few_covers(rules) else Exact(rules)
+        self.volleys = Salvo(rules)
+        self.lanes = (self.volleys if rules.turns == "salvo" else self.fallback or self).lanes
+
+    def mirrors(self, batch: Batch) -> Array:
+        """Each game breaks ties in its own mirror image of the board, and so opens differently."""
+        return np.asarray(batch.seeds % len(batch.tables.mirrors))
+
+    def scores(self, batch: Batch) -> Array:
+        return lattice_scores(batch.geometry, self.game.board, batch.boards, self.table, self.mirrors(batch))
+
+    def rank(self, batch: Batch, chances: Array) -> Array:
+        """Scores [games, cells] from each placement's chance [games, ships, slots] under any prior."""
+        return rank_chances(
+            batch.geometry, self.game.board, batch.boards, self.table, self.mirrors(batch), chances
+        )
+
+    def shoot(self, batch: Batch, counts: Array) -> Array:
+        if counts.max() > 1 or self.rules.turns == "salvo":
+            return self.volleys.shoot(batch, counts)
+        return self.fallback.shoot(batch, counts) if self.fallback else self.choose(batch)[:, None]
+
+    def choose(self, batch: Batch) -> Array:
+        """[games]: one shot each."""
+        return np.asarray(self.scores(batch).argmax(axis=1))

@@ -1,0 +1,126 @@
+"""Tuning the lattice policy's weights by an evolution strategy.
+
+Each step plays pairs of games on fresh fleets, one with the weights nudged a random way and one with
+the opposite nudge, and moves against the nudges that cost shots. One nudge a game, rather than one a
+population, is what lets some hundred weights be tuned through a noise of several shots a game.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sunkcost.agents.lattice import TABLE_SHAPE, has_few_covers, read_table, search_rules
+from sunkcost.arena.pool import Pool, Progress, run_tasks
+from sunkcost.arena.seeds import game_seeds
+from sunkcost.errors import InputError
+from sunkcost.files import check_writable, read_text, write_text
+from sunkcost.game.rules import Rules
+from sunkcost.inference.batch import Batch
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.lattice import WEIGHTS
+from sunkcost.kernels.playout import playouts
+from sunkcost.kernels.value import new_memo
+from sunkcost.placers.registry import make_placer
+from sunkcost.specs import within
+
+_PAIRS, _TASKS = 2500, 4
+GAMES_A_STEP = 2 * _PAIRS * _TASKS
+_RATE = 5.0
+_NUDGES = {
+    "ship": 0.25, "own lattice": 0.12, "smallest lattice": 0.07, "lattice sharpness": 0.5, "rim": 0.05,
+    "inner rim": 0.025, "open hits": 0.3, "rival": 0.15, "rival squared": 0.3, "second rival": 0.15,
+    "second rival squared": 0.3,
+}  # fmt: skip
+"""Sized so that each changes a near-best cell's score by a few percent."""
+_NUDGE = np.array([_NUDGES[name.partition(" +")[0]] for name in WEIGHTS])
+_START = {
+    "ship +1": -0.5,
+    "ship +2": -0.8,
+    "ship +3": -1.0,
+    "smallest lattice": 0.2,
+    "open hits": 0.3,
+    "rival": -0.2,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Task:
+    rules: Rules
+    table: Array
+    seed: int
+    number: int
+
+
+def _slope(task: _Task) -> tuple[Array, float]:
+    """The estimated change in shots per nudge of each weight, and the nudged policies' mean shots."""
+    games = task.number * _PAIRS + np.arange(_PAIRS)
+    seeds = game_seeds(task.seed, "tune lattice", games)
+    fleets = make_placer("uniform", task.rules).place(seeds, games)
+    rng = np.random.default_rng(seeds[0])
+    # Part of each nudge is common to all numbers of ships, so that what they share is learned from all.
+    common = rng.standard_normal((_PAIRS, TABLE_SHAPE[0], 1, TABLE_SHAPE[2]))
+    nudges = 0.7 * (common + rng.standard_normal((_PAIRS, *TABLE_SHAPE)))
+    game, boards, no_first = (
+        search_rules(task.rules),
+        Batch.empty(task.rules, seeds[:1]).boards,
+        np.full(_PAIRS, -1),
+    )
+    up, down = (
+        playouts(game, boards, fleets, no_first, task.table + sign * _NUDGE * nudges, 0, new_memo(2))
+        for sign in (1, -1)
+    )
+    return np.einsum("g,g...->...", up - down, nudges) / (2 * _PAIRS), float((up + down).mean() / 2)
+
+
+def tune_lattice(
+    out: str | Path,
+    rules: Rules,
+    *,
+    steps: int = 200,
+    seed: int = 0,
+    workers: Pool = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Write the mean weights of the last half of the steps to `out`. The same call resumes a stopped run."""
+    within("steps", steps, 1, 10**5)
+    if not has_few_covers(rules):
+        raise InputError("the lattice policy needs at most five ships, and sinkings announced")
+    check_writable(out)
+    run = {
+        "version": 1,
+        "rules": rules.to_json(),
+        "seed": seed,
+        "steps": steps,
+        "games": steps * GAMES_A_STEP,
+    }
+    stored = _resumed(out, run)
+    table, mean = np.array(stored["state"]["table"]), np.array(stored["state"]["mean"])
+    for step in range(len(stored["nudged_shots"]), steps):
+        tasks = [_Task(rules, table, seed, step * _TASKS + n) for n in range(_TASKS)]
+        slopes, shots = zip(
+            *(result for _, result in sorted(run_tasks(_slope, tasks, workers), key=lambda r: r[0])),
+            strict=True,
+        )
+        table = table - _RATE * min(1, 1.5 - step / steps) * _NUDGE * np.mean(slopes, axis=0)
+        mean += (table - mean) / max(1, step + 1 - steps // 2)
+        stored["nudged_shots"].append(round(float(np.mean(shots)), 3))
+        stored["weights"] = {name: mean[..., i].round(3).tolist() for i, name in enumerate(WEIGHTS)}
+        stored["state"] = {"table": table.tolist(), "mean": mean.tolist()} if step + 1 < steps else None
+        write_text(out, json.dumps(stored) + "\n")
+        if progress:
+            progress(step + 1, steps)
+    return stored
+
+
+def _resumed(out: str | Path, run: dict[str, Any]) -> dict[str, Any]:
+    if not Path(out).exists():
+        table = np.tile([_START.get(name, 0.0) for name in WEIGHTS], (*TABLE_SHAPE[:2], 1)).tolist()
+        return {**run, "nudged_shots": [], "state": {"table": table, "mean": table}}
+    read_table(out)
+    stored: dict[str, Any] = json.loads(read_text(out))
+    if any(stored.get(key) != value for key, value in run.items()) or not stored.get("state"):
+        raise InputError(f"{out} holds a finished or different run: name another file, or delete it")
+    return stored
