@@ -1,0 +1,137 @@
+"""`advise --interactive`: propose a shot, take its result, and go on to the end of the game."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from sunkcost.advice import Advice
+from sunkcost.cli import board
+from sunkcost.cli.output import show
+from sunkcost.cli.prompt import new_save_path, read_line, show_command, until_stopped
+from sunkcost.errors import InputError
+from sunkcost.files import write_text
+from sunkcost.game.notation import parse_shot
+from sunkcost.game.position import Position
+from sunkcost.game.presets import PRESETS
+from sunkcost.game.rules import Rules
+from sunkcost.game.shot import Shot
+from sunkcost.inference.possible import check_possible
+from sunkcost.session.tally import announcements
+from sunkcost.specs import within
+
+Ask = Callable[[Position, int | None], Advice]
+
+_RESULTS = {"m": "miss", "h": "hit", "s": "sunk"}
+_HELP = """m, h or s   the proposed shot was a miss, a hit, or sank a ship
+B3 h        you shot somewhere else
+shots N     the size of your volleys from now on
+u           undo
+q           save and quit"""
+
+
+@dataclass(frozen=True)
+class _State:
+    position: Position
+    volley: tuple[str, ...] = ()
+    """The proposed cells with no result yet. A volley is fired whole, so it outlives its first results."""
+    guns: int | None = None
+
+
+def interact(position: Position, ask: Ask, flags: Sequence[str] = ()) -> Position:
+    """Advise until the fleet is sunk or the person stops. `flags` go in the command that resumes."""
+    check_possible(position)
+    history, path = [_State(position)], new_save_path("advise", ".txt")
+    show(_HELP, "")
+    with until_stopped():
+        while not history[-1].position.finished:
+            if not history[-1].volley:
+                history[-1] = _propose(history[-1], ask)
+            try:
+                _obey(read_line(f"{history[-1].volley[0]}? "), history)
+            except InputError as error:
+                show(f"Not taken: {error}")
+            write_text(path, f"{history[-1].position}\n")
+    position = history[-1].position
+    write_text(path, f"{position}\n")
+    rule_flags = _rule_flags(position.rules)
+    if position.finished:
+        show(f"The fleet is sunk, in {len(position.shots)} shots.")
+        show_command("Review it with", "review", path, *rule_flags)
+    else:
+        show_command("Saved. Resume with", "advise", "--interactive", "--file", path, *rule_flags, *flags)
+    return position
+
+
+def _propose(state: _State, ask: Ask) -> _State:
+    position = state.position
+    advice = ask(position, state.guns)
+    marked = [position.rules.parse_cell(name) for name in advice.shots]
+    chances = advice.posterior.probability
+    show(board.heatmap(position, list(chances.values()), marked))
+    best = ", ".join(f"{name} ({chances[name]:.1%})" for name in advice.shots)
+    show(f"Shot {len(position.shots) + 1}: fire at {best}")
+    return replace(state, volley=tuple(advice.shots))
+
+
+def _obey(line: str, history: list[_State]) -> None:
+    state = history[-1]
+    if line.lower() in ("", "?", "help"):
+        show(_HELP)
+    elif line.lower() in ("u", "undo"):
+        _undo(history)
+    elif match := re.fullmatch(r"shots\s+([0-9]{1,9})", line.lower()):
+        within("shots", int(match[1]), 1, state.position.rules.cells)
+        history[-1] = replace(state, volley=(), guns=int(match[1]))
+    else:
+        shot = _read_shot(line, state)
+        after = state.position.after(shot)
+        check_possible(after)
+        name = after.rules.cell_name(shot.cell)
+        left = [cell for cell in state.volley if cell != name][: len(state.volley) - 1]
+        history.append(replace(state, position=after, volley=tuple(left)))
+
+
+def _undo(history: list[_State]) -> None:
+    position = history[-1].position
+    if len(position.shots) == position.unordered:
+        raise InputError("there is nothing to undo")
+    show(f"Took back {position.shots[-1].text(position.rules)}.")
+    undone = history.pop()
+    if not history:
+        history.append(_State(position.prefix(len(position.shots) - 1), guns=undone.guns))
+
+
+def _read_shot(line: str, state: _State) -> Shot:
+    """A result for the proposed cell, or a cell and its result; then any detail that the rules give."""
+    rules, words = state.position.rules, line.split()
+    # On a large board H5 is a cell, but `s2` alone is always a sinking.
+    if not re.fullmatch(r"\w-?[0-9]+:?", words[0]) or re.fullmatch(r"[sS][0-9]+", line):
+        words.insert(0, state.volley[0])
+    words[1:2] = [_RESULTS.get(word.lower(), word) for word in words[1:2]]
+    shot = parse_shot(" ".join(words), rules)
+    if shot != Shot(shot.cell, shot.result):
+        return shot
+    options = announcements(state.position, shot.cell, shot.result)
+    if len(options) == 1:
+        return options[0]
+    details = ", ".join(option.text(rules).split(maxsplit=2)[2] for option in options)
+    detail = read_line(f"Which ship ({details}; Enter if not told)? ")
+    return parse_shot(f"{shot.text(rules)} {detail}", rules)
+
+
+def _rule_flags(rules: Rules) -> list[str]:
+    """The shortest flags that give these rules."""
+
+    def spelt(each: Rules) -> dict[str, str]:
+        fleet = ",".join(f"{name or ''} {length}".strip() for name, length in each.fleet)
+        plain = {"--touch": each.touch, "--feedback": each.feedback, "--turns": each.turns}
+        return {"--size": each.size_name, "--fleet": fleet, **plain}
+
+    def from_preset(name: str) -> list[str]:
+        changes = sorted(spelt(rules).items() - spelt(PRESETS[name]).items())
+        return [
+            *(("--rules", name) if name != "classic" else ()),
+            *(word for pair in changes for word in pair),
+        ]
+
+    return min((from_preset(name) for name in PRESETS if PRESETS[name].letters == rules.letters), key=len)

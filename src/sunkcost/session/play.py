@@ -1,0 +1,168 @@
+"""A person's game against an agent, which can be saved, resumed and checked for cheating."""
+
+import hashlib
+import json
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_dir
+
+from sunkcost.errors import InputError, quoted
+from sunkcost.files import read_text, write_text
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.presets import from_mapping
+from sunkcost.profiles import Profile
+from sunkcost.session.engine import Engine, built_in
+from sunkcost.session.turns import Game, Volley
+
+PERSON, ENGINE = 0, 1
+SIDES = ("you", "engine")
+LEVELS = {
+    "random": "Fires blind",
+    "adjacent": "Follows up a hit",
+    "parity": "Hunts on a chequerboard",
+    "density": "Counts where each ship fits",
+    "exact": "Knows the exact odds",
+    "champion": "Plans ahead",
+    "adaptive": "Plans, hides well and learns your habits",
+}
+"""The opponents on offer, weakest first. Any other built-in agent plays too."""
+_FORMAT, _VERSION = "sunkcost game", 1
+
+
+def games_folder() -> Path:
+    """Where games are saved unless a path is given."""
+    return Path(os.environ.get("SUNKCOST_GAMES") or Path(user_data_dir("sunkcost")) / "games")
+
+
+@dataclass
+class Session:
+    game: Game
+    level: str
+    seed: int
+    """The engine's fleet follows from it, so it is as secret as the fleet."""
+    salt: str
+    profile: str | None = None
+    """The person's profile: the game is added to it at the end, and `adaptive` plays by it."""
+    resigned: bool = False
+
+    @staticmethod
+    def start(
+        fleet: Fleet,
+        level: str,
+        *,
+        engine_first: bool = False,
+        profile: str | None = None,
+        seed: int | None = None,
+    ) -> "Session":
+        """A new game in which the person defends `fleet`."""
+        seed = secrets.randbits(128) if seed is None else seed
+        if profile is not None:
+            Profile.open(profile, create=True)
+        hidden = Engine(level, fleet.rules, seed, profile=profile).hide()
+        game = Game((fleet, hidden), ENGINE if engine_first else PERSON)
+        return Session(game, level, seed, secrets.token_hex(16), profile)
+
+    @property
+    def winner(self) -> int | None:
+        return ENGINE if self.resigned else self.game.winner
+
+    @property
+    def commitment(self) -> str:
+        """The SHA-256 of `secret`. It is shown at the start, and binds the engine to its fleet."""
+        return hashlib.sha256(self.secret.encode()).hexdigest()
+
+    @property
+    def secret(self) -> str:
+        """The salt and the engine's fleet, to be shown only when the game is over."""
+        return f"{self.salt} {self.game.fleets[ENGINE]}"
+
+    def fire(self, cells: Sequence[str]) -> Volley:
+        """Play the person's turn."""
+        self._expect(PERSON)
+        return self._play([self.game.rules.parse_cell(name) for name in cells])
+
+    def reply(self) -> Volley:
+        """Play one volley of the engine's."""
+        self._expect(ENGINE)
+        return self._play(self._engine().volley(self.game.position(ENGINE), self.game.guns))
+
+    def resign(self) -> None:
+        self._expect(self.game.mover)
+        self.resigned = True
+        self._record()
+
+    def thoughts(self) -> list[float]:
+        """Where the engine thinks the person's ships are: 1 for the cell that it likes best."""
+        return self._engine().heatmap(self.game.position(ENGINE))
+
+    @property
+    def volley_sizes(self) -> list[int]:
+        """How many of the person's shots were answered in each turn, as a review needs them."""
+        return [len(volley.shots) for volley in self.game.volleys if volley.side == PERSON]
+
+    def _engine(self) -> Engine:
+        return Engine(self.level, self.game.rules, self.seed, profile=self.profile)
+
+    def _play(self, cells: Sequence[int]) -> Volley:
+        volley = self.game.fire(cells)
+        if self.winner is not None:
+            self._record()
+        return volley
+
+    def _record(self) -> None:
+        if self.profile is not None:
+            game = self.game
+            profile = Profile.open(self.profile, create=True)
+            profile.record(game.rules, fleet=game.fleets[PERSON], incoming=game.position(PERSON))
+
+    def _expect(self, side: int) -> None:
+        if self.winner is not None:
+            raise InputError("the game is over")
+        if self.game.mover != side:
+            raise InputError("it is the engine's turn" if side == PERSON else "it is your turn")
+
+    def save(self, path: str | Path) -> None:
+        game = self.game
+        record = {
+            "format": _FORMAT,
+            "version": _VERSION,
+            "rules": {**game.rules.to_json(), "letters": game.rules.letters},
+            "level": self.level,
+            "seed": str(self.seed),
+            "salt": self.salt,
+            "profile": self.profile,
+            "fleets": dict(zip(SIDES, map(str, game.fleets), strict=True)),
+            "first": SIDES[game.first],
+            "moves": game.moves,
+            "resigned": self.resigned,
+        }
+        write_text(path, json.dumps(record, indent=1) + "\n")
+
+    @staticmethod
+    def load(path: str | Path) -> "Session":
+        return Session.parse(read_text(path), str(path))
+
+    @staticmethod
+    def parse(text: str, source: str = "the text") -> "Session":
+        """Read what `save` wrote, replaying the moves to check them."""
+        try:
+            record = json.loads(text)
+            if record["format"] != _FORMAT:
+                raise InputError(f"its format is {quoted(record['format'])}")
+            if record["version"] != _VERSION:
+                raise InputError(f"it has version {quoted(record['version'])}, so use a newer release")
+            rules = from_mapping(record["rules"])
+            own, hidden = (Fleet.parse(record["fleets"][side], rules) for side in SIDES)
+            game = Game((own, hidden), SIDES.index(record["first"]))
+            game.replay(record["moves"])
+            level, seed, salt = built_in(record["level"]), int(record["seed"]), str(record["salt"])
+            profile = None if record["profile"] is None else str(record["profile"])
+            return Session(game, level, seed, salt, profile, bool(record["resigned"]))
+        except KeyError as error:
+            raise InputError(f"cannot open {source} as a saved game: it lacks {error}") from None
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(f"cannot open {source} as a saved game: {error}") from None

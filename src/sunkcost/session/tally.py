@@ -1,0 +1,49 @@
+"""What a person keeping score needs to know of a position: what is sunk, and what can be announced."""
+
+from typing import NamedTuple
+
+from sunkcost.game.placement import placements
+from sunkcost.game.position import Position
+from sunkcost.game.shot import Shot
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.possible import has_layout
+from sunkcost.kernels.wrecks import settle
+
+
+class Tally(NamedTuple):
+    afloat: list[bool]
+    """For each ship of the fleet, false if it is known to be sunk."""
+    wrecks: list[int]
+    """The cells known to belong to sunk ships."""
+
+
+def tally(position: Position) -> Tally:
+    struck = [shot.cell for shot in position.shots if shot.result != "miss"]
+    if position.finished:
+        return Tally([False] * len(position.rules.fleet), struck)
+    batch = Batch.of([position])
+    settled = settle(batch.geometry, batch.boards)
+    return Tally(settled.afloat[0].tolist(), [cell for cell in struck if not settled.open_hits[0, cell]])
+
+
+def announcements(position: Position, cell: int, result: str) -> list[Shot]:
+    """The ways in which the rules could announce this result here, each with the detail that they give.
+
+    A front end need ask for the detail only if there are several. If no detail is given or none is
+    possible, the list holds the bare result.
+    """
+    rules, bare = position.rules, Shot(cell, result)
+    position.after(bare)  # Refuses a repeated shot.
+    if result == "sunk" and rules.feedback == "reveal":
+        struck = {cell, *(shot.cell for shot in position.shots if shot.result == "hit")}
+        lengths = sorted({ship.length for ship in rules.fleet})
+        lines = (line for length in lengths for line in placements(rules.size, length))
+        detailed = [bare._replace(cells=line) for line in lines if cell in line and struck.issuperset(line)]
+    elif (result, rules.feedback) in (("sunk", "name"), ("sunk", "name-hits"), ("hit", "name-hits")):
+        detailed = [
+            bare._replace(name=name, length=None if name else length)
+            for name, length in dict.fromkeys(rules.fleet)
+        ]
+    else:
+        detailed = []
+    return [shot for shot in detailed if has_layout(position.after(shot)) is not False] or [bare]

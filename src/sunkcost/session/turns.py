@@ -1,0 +1,71 @@
+"""Two fleets and whose turn it is."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sunkcost.errors import InputError
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.position import Position
+from sunkcost.game.referee import Referee
+from sunkcost.game.shot import Shot
+
+
+class Volley(NamedTuple):
+    side: int
+    cells: tuple[int, ...]
+    shots: tuple[Shot, ...]
+    """The answers, which stop at the last sinking."""
+
+
+class Game:
+    """Side 0 owns the first fleet, and side 1 the second."""
+
+    def __init__(self, fleets: tuple[Fleet, Fleet], first: int = 0) -> None:
+        self.rules, self.fleets, self.first = fleets[0].rules, fleets, first
+        self.mover = first
+        self.volleys: list[Volley] = []
+        self._referees = Referee(fleets[0]), Referee(fleets[1])
+
+    def position(self, side: int) -> Position:
+        """What that side knows of the other's board."""
+        return self._referees[1 - side].position
+
+    @property
+    def winner(self) -> int | None:
+        return next((side for side in (0, 1) if self.position(side).finished), None)
+
+    @property
+    def guns(self) -> int:
+        """How many shots the mover fires next."""
+        wanted = self._referees[self.mover].afloat if self.rules.turns == "salvo" else 1
+        return min(wanted, len(self.position(self.mover).unshot))
+
+    def fire(self, cells: Sequence[int]) -> Volley:
+        """Play the mover's volley. A bad one raises InputError and changes nothing."""
+        self._check(cells)
+        referee = self._referees[1 - self.mover]
+        shots = tuple(referee.fire(cell) for cell in cells if referee.afloat)
+        self.volleys.append(Volley(self.mover, tuple(cells), shots))
+        if self.rules.turns != "again" or shots[-1].result == "miss":
+            self.mover = 1 - self.mover
+        return self.volleys[-1]
+
+    def _check(self, cells: Sequence[int]) -> None:
+        if self.winner is not None:
+            raise InputError("the game is over")
+        if len(cells) != self.guns:
+            raise InputError(f"this turn has {self.guns} shot{'s' * (self.guns > 1)}, not {len(cells)}")
+        unshot = set(self.position(self.mover).unshot)
+        for cell in cells:
+            if cell not in unshot:
+                raise InputError(f"{self.rules.cell_name(cell)} is shot twice")
+            unshot.remove(cell)
+
+    @property
+    def moves(self) -> list[str]:
+        """Each volley's cells, such as `E5 C3`: with the fleets, the whole game."""
+        return [" ".join(map(self.rules.cell_name, volley.cells)) for volley in self.volleys]
+
+    def replay(self, moves: Iterable[str]) -> None:
+        for move in moves:
+            self.fire([self.rules.parse_cell(name) for name in move.split()])

@@ -1,0 +1,125 @@
+"""The routes that keep no state."""
+
+import time
+
+from fastapi import APIRouter
+
+from sunkcost import advice
+from sunkcost.agents.explain import explain as explain_position
+from sunkcost.agents.registry import AGENTS
+from sunkcost.game.presets import PRESETS
+from sunkcost.inference.possible import check_possible
+from sunkcost.inference.prior import PRIORS
+from sunkcost.placers.registry import place as place_fleet
+from sunkcost.profiles import Profile
+from sunkcost.review import Review, Step, review_turns
+from sunkcost.session.play import LEVELS
+from sunkcost.session.tally import announcements
+from sunkcost.session.watch import Exhibition
+from sunkcost.web.bodies import AdviceBody, AnswerBody, OddsBody, Positioned, ReviewBody, Ruled, WatchBody
+from sunkcost.web.lanes import ODDS, SEARCH
+from sunkcost.web.shapes import Json, by_cell, fleet_json, position_json, rules_json
+
+router = APIRouter(prefix="/api")
+_PAGE_SECONDS = 1.0
+
+
+@router.post("/advise", dependencies=SEARCH)
+def advise(body: AdviceBody) -> Json:
+    """The best `shots` and every cell's `probability`, as `sunkcost advise --json` gives them."""
+    return advice.advise(body.parsed(), body.adviser(), shots=body.shots, **body.beliefs()).to_json()
+
+
+@router.post("/odds", dependencies=ODDS)
+def odds(body: OddsBody) -> Json:
+    """The quick half of advice: `probability`, `exact`, `layouts` and `error`."""
+    found = advice.odds(body.parsed(), **body.beliefs())
+    return {name: getattr(found, name) for name in ("probability", "exact", "layouts", "error")}
+
+
+@router.post("/choose", dependencies=SEARCH)
+def choose(body: AdviceBody) -> Json:
+    """The searched half of advice: `shots`."""
+    position = body.parsed()
+    check_possible(position)
+    return {"shots": advice.choose(position, body.adviser(), shots=body.shots, **body.beliefs())}
+
+
+@router.post("/explain", dependencies=SEARCH)
+def explain(body: Positioned) -> Json:
+    """The ensemble's four `sources`, each with its weight and heat, and their `blend`."""
+    position = body.parsed()
+    check_possible(position)
+    return explain_position(position).to_json()
+
+
+@router.post("/position", dependencies=ODDS)
+def position(body: Positioned) -> Json:
+    """Any readable position, possible or not: its `rules`, `shots`, ships `afloat` and `wrecks`."""
+    parsed = body.parsed()
+    return {"rules": rules_json(parsed.rules), **position_json(parsed)}
+
+
+@router.post("/answers", dependencies=ODDS)
+def answers(body: AnswerBody) -> Json:
+    """The `answers` with which the rules could announce a result on a cell, such as `F7 sunk destroyer`."""
+    position = body.parsed()
+    shots = announcements(position, position.rules.parse_cell(body.cell), body.result)
+    return {"answers": [shot.text(position.rules) for shot in shots]}
+
+
+@router.post("/review", dependencies=SEARCH)
+def review(body: ReviewBody) -> Json:
+    """About a second's worth of a review, as `sunkcost review --json` gives it, with each step's odds.
+
+    Ask again with `start` set to `next` until that is null. The totals are those of each part alone.
+    """
+    position, steps, until = body.parsed(), list[Step](), time.monotonic() + _PAGE_SECONDS
+    for turn in review_turns(position, volleys=body.volleys, start=body.start):
+        steps += turn
+        if time.monotonic() > until:
+            break
+    part = Review(tuple(steps)).to_json()
+    for step, shown in zip(steps, part["steps"], strict=True):
+        shown.update(probability=step.before.probability, before=position_json(step.before.position))
+    more = steps and steps[-1].number < len(position.shots)
+    return {**part, "next": steps[-1].number if more else None}
+
+
+@router.post("/place", dependencies=SEARCH)
+def place(body: Ruled) -> Json:
+    """A uniformly random `fleet`, as each ship's cells, with its `rules`."""
+    rules = body.game_rules()
+    return {"rules": rules_json(rules), "fleet": fleet_json(place_fleet(rules))}
+
+
+@router.post("/watch", dependencies=SEARCH)
+def watch(body: WatchBody) -> Json:
+    """Play one more volley between two agents. Each of the `sides` has its fleet, its shots and its heat.
+
+    After the first volley, only the side that `moved` has a new heatmap; the other's is null.
+    """
+    show = Exhibition(body.game_rules(), body.agents, body.seed, body.moves)
+    game, moved = show.game, show.step().side
+    sides = [
+        {
+            "fleet": fleet_json(game.fleets[side]),
+            "position": position_json(game.position(side)),
+            "heat": by_cell(game.rules, show.heatmap(side)) if side == moved or not body.moves else None,
+        }
+        for side in (0, 1)
+    ]
+    progress = {"moves": game.moves, "moved": moved, "winner": game.winner}
+    return {"rules": rules_json(game.rules), **progress, "sides": sides}
+
+
+@router.get("/options")
+def options() -> Json:
+    """What a request may name: `presets`, `agents`, `levels`, `priors` and `profiles`."""
+    return {
+        "presets": {name: rules_json(rules) for name, rules in PRESETS.items()},
+        "agents": list(AGENTS),
+        "levels": LEVELS,
+        "priors": list(PRIORS),
+        "profiles": Profile.names(),
+    }

@@ -1,0 +1,109 @@
+"""What a request may say. Nothing here can name a file, a class or a command."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sunkcost.errors import InputError, unknown
+from sunkcost.game.position import Position
+from sunkcost.game.presets import from_mapping
+from sunkcost.game.rules import MAX_SHIPS, MAX_SIDE, Rules
+from sunkcost.inference.prior import PRIORS
+from sunkcost.session.engine import built_in
+
+MAX_LENGTHS = 8
+"""The tables of a rule set grow with the square of its different ship lengths."""
+_CELLS = MAX_SIDE**2
+
+Word = Annotated[str, Field(max_length=60)]
+Line = Annotated[str, Field(max_length=1000)]
+Seed = Annotated[int, Field(ge=0, lt=2**53, description="The same seed gives the same answer.")]
+
+
+def _example(**body: object) -> ConfigDict:
+    example: dict[str, Any] = {"examples": [body]}
+    return ConfigDict(json_schema_extra=example)
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Ruled(Body):
+    model_config = _example(rules="russian")
+
+    rules: str | dict[str, Any] = Field(
+        "classic",
+        description="A preset, or an object with any of preset, size, fleet, touch, feedback, turns.",
+    )
+
+    def game_rules(self) -> Rules:
+        rules = from_mapping({"preset": self.rules} if isinstance(self.rules, str) else self.rules)
+        if len({ship.length for ship in rules.fleet}) > MAX_LENGTHS:
+            raise InputError(f"the server takes fleets with at most {MAX_LENGTHS} different ship lengths")
+        return rules
+
+
+class Positioned(Ruled):
+    model_config = _example(position="E5 miss, F6 hit", rules="classic")
+
+    position: str = Field("", description="The shots so far, or a pasted grid.")
+
+    def parsed(self) -> Position:
+        return Position.parse(self.position, self.game_rules())
+
+
+class AnswerBody(Positioned):
+    model_config = _example(position="F6 hit", cell="F7", result="sunk")
+
+    cell: Word
+    result: Literal["miss", "hit", "sunk"]
+
+
+class OddsBody(Positioned):
+    prior: Word = Field("uniform", description=f"How fleets are thought to be placed: {', '.join(PRIORS)}.")
+    profile: Word | None = Field(None, description="The name of an opponent's profile.")
+    seed: Seed = 0
+
+    def beliefs(self) -> dict[str, Any]:
+        if self.prior not in PRIORS:
+            raise unknown("prior", self.prior, PRIORS)
+        return {"prior": self.prior, "profile": self.profile, "seed": self.seed}
+
+
+class AdviceBody(OddsBody):
+    agent: Word | None = Field(
+        None, description="A built-in agent, without options; by default the strongest."
+    )
+    shots: int | None = Field(None, ge=1, le=MAX_SHIPS, description="By default 1; in Salvo, a full volley.")
+
+    def adviser(self) -> str | None:
+        return None if self.agent is None else built_in(self.agent)
+
+
+class ReviewBody(Positioned):
+    volleys: list[int] | None = Field(None, max_length=_CELLS, description="Salvo: the shots in each turn.")
+    start: int = Field(0, ge=0, le=_CELLS, description="0, or the `next` of the answer before.")
+
+
+class NewGameBody(Ruled):
+    model_config = _example(fleet="A1-A5 C1-C4 E1-E3 G1-G3 I1-I2", level="density")
+
+    fleet: Line = Field(description="Your ships, separated by spaces.")
+    level: Word = Field("density", description="A built-in agent, without options.")
+    first: Literal["you", "engine"] = "you"
+    profile: Word | None = Field(None, description="Your profile, which the game is added to.")
+
+
+class ShotsBody(Body):
+    model_config = _example(cells=["E5"])
+
+    cells: list[Word] = Field(max_length=MAX_SHIPS, description="One cell; in Salvo, the whole volley.")
+
+
+class WatchBody(Ruled):
+    model_config = _example(agents=["density", "exact"], seed=1, moves=[])
+
+    agents: list[Word] = Field(min_length=2, max_length=2, description="Two built-in agents.")
+    seed: Seed = 0
+    moves: list[Line] = Field([], max_length=2 * _CELLS, description="The `moves` of the answer before.")

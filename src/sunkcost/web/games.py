@@ -1,0 +1,94 @@
+"""The routes of a person's game against an agent."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+
+from sunkcost.errors import InputError
+from sunkcost.game.fleet import Fleet
+from sunkcost.profiles import Profile
+from sunkcost.session.play import ENGINE, PERSON, SIDES, Session
+from sunkcost.web.bodies import NewGameBody, ShotsBody
+from sunkcost.web.lanes import ODDS, SEARCH
+from sunkcost.web.shapes import Json, by_cell, fleet_json, position_json, rules_json
+from sunkcost.web.store import Store
+
+MAX_PROFILES = 100
+router = APIRouter(prefix="/api/games")
+
+
+async def _store(request: Request) -> Store:
+    store: Store = request.app.state.store
+    return store
+
+
+Games = Annotated[Store, Depends(_store)]
+
+
+@router.post("", status_code=201, dependencies=SEARCH)
+def new_game(body: NewGameBody, games: Games) -> Json:
+    """Start a game. The answer has its `id`, and the `commitment` that binds the engine to its fleet."""
+    if body.profile and len(names := Profile.names()) >= MAX_PROFILES and body.profile not in names:
+        raise InputError(f"the server makes no new profile once there are {MAX_PROFILES}")
+    fleet = Fleet.parse(body.fleet, body.game_rules())
+    session = Session.start(fleet, body.level, engine_first=body.first == "engine", profile=body.profile)
+    return _shown(games.add(session), session)
+
+
+@router.get("/{game}", dependencies=ODDS)
+def get_game(game: str, games: Games) -> Json:
+    """The game as the person may see it. `reveal` is null until the game is over."""
+    return _shown(game, games.read(game))
+
+
+@router.post("/{game}/shots", dependencies=ODDS)
+def fire(game: str, body: ShotsBody, games: Games) -> Json:
+    """Fire `guns` shots, when `turn` is `you`."""
+    with games.change(game) as session:
+        session.fire(body.cells)
+    return _shown(game, session)
+
+
+@router.post("/{game}/reply", dependencies=SEARCH)
+def reply(game: str, games: Games) -> Json:
+    """Have the engine fire one volley, when `turn` is `engine`."""
+    with games.change(game) as session:
+        session.reply()
+    return _shown(game, session)
+
+
+@router.post("/{game}/resign", dependencies=ODDS)
+def resign(game: str, games: Games) -> Json:
+    """Give up, and see the engine's fleet."""
+    with games.change(game) as session:
+        session.resign()
+    return _shown(game, session)
+
+
+@router.get("/{game}/thoughts", dependencies=SEARCH)
+def thoughts(game: str, games: Games) -> Json:
+    """Where the engine thinks the person's ships are: `heat` is 1 for the cell that it likes best."""
+    session = games.read(game)
+    return {"heat": by_cell(session.game.rules, session.thoughts())}
+
+
+def _shown(identifier: str, session: Session) -> Json:
+    game, winner = session.game, session.winner
+    volleys = [
+        {"by": SIDES[volley.side], "shots": [shot.text(game.rules) for shot in volley.shots]}
+        for volley in game.volleys
+    ]
+    shown = {
+        "id": identifier,
+        "rules": rules_json(game.rules),
+        "level": session.level,
+        "commitment": session.commitment,
+        "fleet": fleet_json(game.fleets[PERSON]),
+        "you": position_json(game.position(PERSON)),
+        "engine": position_json(game.position(ENGINE)),
+        "volleys": volleys,
+    }
+    if winner is None:
+        return {**shown, "turn": SIDES[game.mover], "guns": game.guns, "winner": None, "reveal": None}
+    reveal = {"secret": session.secret, "fleet": fleet_json(game.fleets[ENGINE])}
+    return {**shown, "turn": None, "guns": 0, "winner": SIDES[winner], "reveal": reveal}

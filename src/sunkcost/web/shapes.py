@@ -1,0 +1,40 @@
+"""The library's values as the API sends them. A cell is always its name."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.position import Position
+from sunkcost.game.rules import Rules
+from sunkcost.session.tally import tally
+
+Json = dict[str, Any]
+
+
+def rules_json(rules: Rules) -> Json:
+    return {**rules.to_json(), "letters": rules.letters}
+
+
+def by_cell(rules: Rules, values: Iterable[float]) -> dict[str, float]:
+    return {rules.cell_name(cell): value for cell, value in enumerate(values)}
+
+
+def fleet_json(fleet: Fleet) -> list[list[str]]:
+    return [[fleet.rules.cell_name(cell) for cell in ship] for ship in fleet.ships]
+
+
+def position_json(position: Position) -> Json:
+    rules, (afloat, wrecks) = position.rules, tally(position)
+    shots = [
+        {"cell": rules.cell_name(shot.cell), "result": shot.result, "text": shot.text(rules)}
+        for shot in position.shots
+    ]
+    return {
+        "text": str(position),
+        "shots": shots,
+        "unordered": position.unordered,
+        "grid": str(position.prefix(position.unordered)),
+        "afloat": afloat,
+        "wrecks": [rules.cell_name(cell) for cell in wrecks],
+        "finished": position.finished,
+    }

@@ -1,0 +1,126 @@
+// The advisor's game, apart from how it is drawn: its state, the undo history, and the advice for it.
+
+import { api, latest, remember } from "../api.js";
+import { specFrom, specParams } from "../rules.js";
+
+export class Game {
+  /** `changed` is called whenever there is something new to draw. */
+  constructor(params, signal, changed) {
+    const text = (key) => params.get(key) ?? "";
+    this.changed = changed;
+    this.renew = latest(signal);
+    this.past = [];
+    this.future = [];
+    this.beliefs = { prior: text("prior") || "uniform", profile: text("profile") || null };
+    // A volley is fired whole, so its cells stay in the state until each has a result.
+    const volley = text("volley").match(/[A-Z]\d+/g) ?? [];
+    this.state = {
+      spec: specFrom(params),
+      text: text("position"),
+      guns: Number(text("shots")) || null,
+      volley,
+    };
+  }
+
+  get question() {
+    return { rules: this.state.spec, position: this.state.text };
+  }
+
+  /** Move to a new state, unless the server cannot read it. An impossible position is kept. */
+  async go(changes, rewrite = () => ((this.future = []), this.past.push(this.state))) {
+    const state = { ...this.state, volley: [], ...changes };
+    const question = { rules: state.spec, position: state.text };
+    this.reading = true;
+    try {
+      this.position = await api("position", question);
+    } finally {
+      this.reading = false;
+    }
+    rewrite();
+    const open = (cell) => !this.position.shots.some((shot) => shot.cell === cell);
+    this.state = { ...state, text: this.position.text, volley: state.volley.filter(open) };
+    this.advise();
+  }
+
+  /** Ask for the odds and then the shot. Until they come, `odds` is stale and the volley is empty. */
+  async advise() {
+    const signal = this.renew();
+    const question = { ...this.question, ...this.beliefs };
+    Object.assign(this, { stale: true, problem: null, signal });
+    this.#publish();
+    try {
+      Object.assign(this, { odds: await api("odds", question, signal), stale: false });
+      if (!this.state.volley.length && !this.position.finished) {
+        this.#publish();
+        this.state.volley = (await api("choose", { ...question, shots: this.state.guns }, signal)).shots;
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      Object.assign(this, { problem: error, odds: this.stale ? null : this.odds, stale: false });
+    }
+    this.#publish();
+  }
+
+  #publish() {
+    const { spec, text, guns, volley } = this.state;
+    const { prior, profile } = this.beliefs;
+    const salvo = this.position.rules.turns === "salvo" && { shots: guns, volley: volley.join(" ") };
+    remember("advisor", {
+      ...specParams(spec),
+      position: text,
+      prior: prior !== "uniform" && prior,
+      profile,
+      ...salvo,
+    });
+    this.changed();
+  }
+
+  /** Where a cell stands among the entries, or -1. */
+  entryOf(cell) {
+    return this.position.shots.findIndex((shot) => shot.cell === cell);
+  }
+
+  /** The position's text with these shots in place of its own. A pasted grid stays as it is. */
+  textOf(shots) {
+    const { grid, unordered } = this.position;
+    return `${grid}\n${shots
+      .slice(unordered)
+      .map((shot) => shot.text)
+      .join(", ")}`.replace(/^\n/, "");
+  }
+
+  /** Every way that the rules could announce this result, given the entries before it. */
+  async answers(cell, result) {
+    if (result === "miss" || (result === "hit" && this.position.rules.feedback !== "name-hits")) {
+      return [`${cell} ${result}`];
+    }
+    const entry = this.entryOf(cell);
+    const position = entry < 0 ? this.state.text : this.textOf(this.position.shots.slice(0, entry));
+    return (await api("answers", { rules: this.state.spec, position, cell, result })).answers;
+  }
+
+  /** Add a cell's entry, replace it, or with no text remove it. */
+  enter(cell, text) {
+    const [shots, entry, { volley }] = [[...this.position.shots], this.entryOf(cell), this.state];
+    shots.splice(entry < 0 ? shots.length : entry, 1, ...(text ? [{ text }] : []));
+    const left = volley.filter((each) => each !== cell).slice(0, volley.length - 1);
+    const salvo = this.position.rules.turns === "salvo";
+    return this.go({ text: this.textOf(shots), volley: salvo ? (entry < 0 ? left : volley) : [] });
+  }
+
+  get canUndo() {
+    return this.past.length > 0 || this.position.shots.length > this.position.unordered;
+  }
+
+  /** After a reload there is no history, so undo takes the last shot back. */
+  undo() {
+    if (!this.canUndo || this.reading) return;
+    const before = this.past.at(-1) ?? { text: this.textOf(this.position.shots.slice(0, -1)) };
+    return this.go(before, () => (this.past.pop(), this.future.push(this.state)));
+  }
+
+  redo() {
+    if (!this.future.length || this.reading) return;
+    return this.go(this.future.at(-1), () => (this.future.pop(), this.past.push(this.state)));
+  }
+}

@@ -1,0 +1,146 @@
+// A board: a grid with one tab stop, walked with the arrow keys.
+
+import { count, fill, h, setAttribute } from "./dom.js";
+import { cellAt, extent, placeOf, shipName } from "./rules.js";
+
+export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const LEVELS = 8;
+const RINGS = { last: "last shot", best: "engine's choice", aim: "selected", fault: "impossible entry" };
+
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+export class Board {
+  /** `onpick` is called for a tap, Enter or Space on a cell, and `onwalk` when an arrow key reaches one. */
+  constructor(rules, label, { onpick, onwalk } = {}) {
+    Object.assign(this, { rules, onpick, onwalk, cells: new Map(), hulls: [] });
+    const [rows, columns] = extent(rules);
+    const upTo = (n, make) => Array.from({ length: n }, (_, i) => make(i));
+    const heading = (role, cell, letter) => h(".label", { role }, letter ? cell[0] : cell.slice(1));
+    const lettered = rules.letters === "rows";
+    this.grid = h(
+      onpick ? ".board.live" : ".board",
+      { role: "grid", "aria-label": label, onkeydown: (event) => this.#key(event) },
+      h(
+        "",
+        { role: "row" },
+        h("", { role: "columnheader" }),
+        upTo(columns, (column) => heading("columnheader", cellAt(rules, 0, column), !lettered)),
+      ),
+      upTo(rows, (row) =>
+        h(
+          "",
+          { role: "row" },
+          heading("rowheader", cellAt(rules, row, 0), lettered),
+          upTo(columns, (column) => this.#cell(cellAt(rules, row, column))),
+        ),
+      ),
+    );
+    this.element = h(".frame", { "--rows": rows, "--columns": columns }, this.grid);
+    this.#tabStop("A1");
+    this.draw({});
+  }
+
+  /**
+   * Show the shots of a `position`, a `heat` from 0 to 1 for each cell, `ships` as lists of cells,
+   * and `rings`: lists of cells by kind. A `relative` heat is a score rather than a chance.
+   */
+  draw({ position, heat, relative = false, ships = [], rings = {} }) {
+    const results = new Map(position?.shots.map((shot) => [shot.cell, shot.result]));
+    position?.wrecks.forEach((cell) => results.set(cell, "sunk"));
+    const unshot = [...this.cells.keys()].filter((cell) => !results.has(cell));
+    const top = Math.max(...unshot.map((cell) => heat?.[cell] ?? 0));
+    const hulled = new Set(ships.flat());
+    for (const [name, cell] of this.cells) {
+      const value = results.has(name) ? undefined : heat?.[name];
+      const ring = Object.keys(RINGS).findLast((kind) => rings[kind]?.includes(name));
+      setAttribute(cell, "data-result", results.get(name));
+      setAttribute(cell, "data-heat", value > 0 && Math.min(Math.floor((LEVELS * value) / top), LEVELS - 1));
+      setAttribute(cell, "data-ring", ring);
+      cell.firstChild.textContent = value > (relative ? 0.005 : 0) ? figure(value) : "";
+      const odds = value !== undefined && `${figure(value)} ${relative ? "of 100" : "percent"}`;
+      const words = [name, hulled.has(name) && "ship", results.get(name), odds, RINGS[ring]];
+      cell.ariaLabel = words.filter(Boolean).join(", ");
+    }
+    this.grid.classList.toggle("heated", Boolean(heat));
+    this.hulls.forEach((hull) => hull.remove());
+    this.hulls = ships.map((cells) => this.lay(h(".hull", { "aria-hidden": "true" }), cells));
+    this.grid.append(...this.hulls);
+  }
+
+  /** Stretch an element over a ship's cells. */
+  lay(hull, cells) {
+    const [[top, left], [bottom, right]] = [cells[0], cells.at(-1)].map((cell) => placeOf(this.rules, cell));
+    hull.style.gridArea = `${top + 2} / ${left + 2} / ${bottom + 3} / ${right + 3}`;
+    return hull;
+  }
+
+  #cell(name) {
+    const settings = { role: "gridcell", tabindex: -1, "data-cell": name };
+    const cell = h(
+      ".cell",
+      { ...settings, onclick: () => this.onpick?.(name), onfocus: () => this.#tabStop(name) },
+      h("span"),
+    );
+    this.cells.set(name, cell);
+    return cell;
+  }
+
+  #tabStop(name) {
+    if (this.stop) this.stop.tabIndex = -1;
+    this.stop = this.cells.get(name);
+    this.stop.tabIndex = 0;
+  }
+
+  #key(event) {
+    const name = event.target.dataset.cell;
+    if (!name || !(event.key in ARROWS || event.key === "Enter" || event.key === " ")) return;
+    event.preventDefault();
+    if (!(event.key in ARROWS)) return this.onpick?.(name);
+    const limits = extent(this.rules);
+    const next = cellAt(
+      this.rules,
+      ...placeOf(this.rules, name).map((at, i) => clamp(at + ARROWS[event.key][i], 0, limits[i] - 1)),
+    );
+    this.cells.get(next).focus();
+    return this.onwalk?.(next);
+  }
+}
+
+/** A percentage that never rounds to certainty. */
+function figure(value) {
+  if (value > 0 && value < 0.005) return "<1";
+  return String(value > 1 - 1e-9 ? 100 : Math.min(Math.round(100 * value), 99));
+}
+
+export function legend(text) {
+  const scale = h(
+    "span.scale",
+    Array.from({ length: LEVELS }, (_, level) => h("span", { "data-heat": level })),
+  );
+  return h("p.legend", scale, text);
+}
+
+/** The fleet as a list, with the sunk ships struck out. */
+export function shipList(rules, afloat) {
+  const item = (ship, i) =>
+    h(
+      afloat[i] ? "li" : "li.down",
+      { "--length": ship[1] },
+      ship[0] ?? h("span.unseen", shipName(ship)),
+      h("span.unseen", afloat[i] ? " afloat" : " sunk"),
+    );
+  return h("ul.ships", rules.fleet.map(item));
+}
+
+/** A card with a board, its ships, and a legend while it has a heatmap. */
+export function boardCard(board, title, scale) {
+  const [ships, key, tally] = [h(""), legend(scale), h("p.note")];
+  const element = h("section.card", h(".row.spread", h("h2", title), tally), board.element, ships, key);
+  function draw(view) {
+    board.draw(view);
+    fill(ships, shipList(board.rules, view.position.afloat));
+    tally.textContent = count(view.position.shots.length, "shot");
+    key.hidden = !view.heat;
+  }
+  return { element, draw };
+}

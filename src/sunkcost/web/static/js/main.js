@@ -1,0 +1,52 @@
+// Shows the view that the address names. A view is a function of its element, the address's
+// parameters, the server's options, and a signal that ends when the view is left.
+
+import { advisor } from "./advisor/view.js";
+import { api } from "./api.js";
+import { docs } from "./docs.js";
+import { button, capital, fill, h, memory, sentence, setAttribute } from "./dom.js";
+import { play } from "./play/view.js";
+import { review } from "./review/view.js";
+import { watch } from "./watch.js";
+
+const VIEWS = { advisor, play, review, watch, docs };
+const main = document.querySelector("main");
+let leaving;
+
+async function show() {
+  const [, named, query] = location.hash.match(/^#\/(\w+)\??(.*)/s) ?? [];
+  const name = Object.hasOwn(VIEWS, named) ? named : location.pathname.endsWith("/docs") ? "docs" : "advisor";
+  leaving?.abort();
+  const { signal } = (leaving = new AbortController());
+  document.title = `${capital(name)} · sunkcost`;
+  document.querySelectorAll("dialog").forEach((box) => box.close());
+  for (const tab of document.querySelectorAll("[data-view]")) {
+    setAttribute(tab, "aria-current", tab.dataset.view === name && "page");
+  }
+  const root = h(".stack");
+  fill(main, root);
+  try {
+    await VIEWS[name](root, new URLSearchParams(query), await api("options", undefined, signal), signal);
+  } catch (error) {
+    if (signal.aborted || error.name === "AbortError") return;
+    const afresh = () => (location.hash === `#/${name}` ? show() : location.assign(`#/${name}`));
+    const buttons = h(".row", button("Try again", show), button("Start afresh", afresh));
+    fill(root, h(".card.narrow", h("p.problem", { role: "alert" }, sentence(error.message)), buttons));
+    if (error.name !== "Refusal") throw error;
+  }
+}
+
+function setTheme(theme) {
+  setAttribute(document.documentElement, "data-theme", theme);
+  const dark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  document.querySelector("#theme").ariaPressed = dark;
+}
+
+document.querySelector("#theme").addEventListener("click", (event) => {
+  const theme = event.currentTarget.ariaPressed === "true" ? "light" : "dark";
+  memory.set("theme", theme);
+  setTheme(theme);
+});
+setTheme(memory.get("theme"));
+addEventListener("hashchange", show);
+show();

@@ -1,0 +1,109 @@
+// Watch: two agents play, each with its own heatmap. The address holds the pairing and the seed.
+
+import { api, latest, remember } from "./api.js";
+import { Board, boardCard } from "./board.js";
+import { button, capital, count, enable, field, fill, h, pause, select, sentence } from "./dom.js";
+import { rulesPicker, specFrom, specParams } from "./rules.js";
+
+const SPEEDS = [
+  ["1200", "Slow"],
+  ["450", "Steady"],
+  ["0", "Fast"],
+];
+const newSeed = () => Math.floor(Math.random() * 1e6);
+
+export async function watch(root, params, { presets, agents }, signal) {
+  const renew = latest(signal);
+  let [spec, seed] = [specFrom(params), Number(params.get("seed")) || newSeed()];
+  let game, cards, heats, playing;
+  const menu = (chosen) =>
+    select(
+      agents.map((name) => [name, name]),
+      chosen,
+      { onchange: () => restart() },
+    );
+  const menus = [menu(params.get("a") ?? "density"), menu(params.get("b") ?? "exact")];
+  const names = () => menus.map((each) => each.value);
+  const speed = select(SPEEDS, "450");
+  const picker = rulesPicker(presets, (chosen) => restart(chosen));
+  const [news, boards, problem] = [h("", { role: "status" }), h(".pair"), h("p.problem", { role: "alert" })];
+  const toggle = button("Play", () => (playing ? stop() : run()), { class: "primary" });
+  const once = button("Step", () => step(stop()));
+
+  /** Returns the signal for whatever follows. */
+  function stop() {
+    playing = false;
+    toggle.textContent = "Play";
+    news.ariaLive = "polite";
+    return renew();
+  }
+
+  async function run() {
+    const running = renew();
+    playing = true;
+    toggle.textContent = "Pause";
+    news.ariaLive = "off";
+    while (playing && !running.aborted) await Promise.all([step(running), pause(Number(speed.value))]);
+  }
+
+  async function restart(chosen = spec) {
+    const starting = stop();
+    const { rules } = await api("position", { rules: chosen }, starting);
+    [spec, game, heats] = [chosen, { moves: [] }, []];
+    picker.show(spec, rules);
+    cards = names().map((name) =>
+      boardCard(new Board(rules, `Shots of ${name}`), `${name} fires`, "Its favourite cell has 100"),
+    );
+    fill(
+      boards,
+      cards.map((card) => card.element),
+    );
+    remember("watch", { ...specParams(spec), a: names()[0], b: names()[1], seed });
+    await step(starting);
+  }
+
+  async function step(stepping) {
+    try {
+      game = await api("watch", { rules: spec, agents: names(), seed, moves: game.moves }, stepping);
+      problem.textContent = "";
+      draw();
+    } catch (error) {
+      if (error.name !== "Refusal") throw error;
+      problem.textContent = sentence(error.message);
+      stop();
+    }
+    [toggle, once].forEach((each) => enable(each, game.winner == null));
+  }
+
+  function draw() {
+    const { sides, moved, moves, winner } = game;
+    const last = moves.at(-1).split(" ");
+    sides.forEach(({ position, heat }, i) => {
+      heats[i] = heat ?? heats[i];
+      cards[i].draw({
+        position,
+        heat: heats[i],
+        relative: true,
+        ships: sides[1 - i].fleet,
+        rings: { last: i === moved ? last : [] },
+      });
+    });
+    const { shots } = sides[moved].position;
+    const [a, b] = names().map(capital);
+    const title =
+      winner === null ? `${a} against ${b}` : `${[a, b][winner]} wins in ${count(shots.length, "shot")}`;
+    const told = shots.filter((shot) => last.includes(shot.cell)).map((shot) => shot.text);
+    fill(news, h("h1", title), h("p.note", `${[a, b][moved]}: ${told.join(", ")}.`));
+    if (winner !== null) stop();
+  }
+
+  const another = button("New game", () => ((seed = newSeed()), restart()));
+  const settings = h(
+    "section.card.settings",
+    { "aria-label": "Settings" },
+    h(".fields", field("First agent", menus[0]), field("Second agent", menus[1]), field("Speed", speed)),
+    picker.element,
+  );
+  fill(root, h("section.card.status", news, h(".row", toggle, once, another)), problem, boards, settings);
+  await restart();
+}
