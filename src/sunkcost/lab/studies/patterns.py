@@ -1,0 +1,129 @@
+"""Hunt patterns, the advice to finish a hit ship at once in Salvo, and the warning about edges."""
+
+from itertools import combinations
+
+import numpy as np
+
+from sunkcost import plots, stats
+from sunkcost.agents.salvo import DEFAULT_POLICY, POLICIES
+from sunkcost.arena.bench import bench
+from sunkcost.arena.duel import duel
+from sunkcost.inference.patterns import pattern
+from sunkcost.lab.studies.report import Comparison, Report, Settings
+
+GAMES = 20_000
+PUBLISHED_SHOTS = "B2 B4 C3 D2 D4 A3 C1 C5 E3 A1 A5 E1 E5"
+_SIDE_SHARE = 10
+"""The default policy meets top-N in the full number of games. Other rows take this many times fewer."""
+
+
+def run(report: Report, settings: Settings) -> None:
+    _patterns(report)
+    _salvo(report, settings)
+    _edges(report, settings._replace(progress=None))
+
+
+def _patterns(report: Report) -> None:
+    greedy, smallest = pattern("5x5", 2), pattern("5x5", 2, optimal=True)
+    large, large_smallest = pattern("10x10", 2), pattern("10x10", 2, optimal=True)
+    counts, after = greedy.to_json()["counts"], pattern("5x5", 2, "C3").to_json()["counts"]
+    report.results["patterns"] = [each.to_json() for each in (greedy, smallest, large, large_smallest)]
+    report.heading("Hunt patterns for a two-cell ship")
+    report.compare(
+        [
+            Comparison("Placements on 5x5", "40", str(len(greedy.placements))),
+            Comparison(
+                "Over a corner, an edge cell and an inner cell",
+                "2, 3, 4",
+                ", ".join(str(counts[cell]) for cell in ("A1", "A2", "B2")),
+            ),
+            Comparison(
+                "Over each neighbour of a miss on C3",
+                "3, 3, 3, 3",
+                ", ".join(str(after[cell]) for cell in ("B3", "C2", "C4", "D3")),
+            ),
+            Comparison("Greedy shots on 5x5", PUBLISHED_SHOTS, " ".join(greedy.shots)),
+            Comparison(
+                "Fewest shots on 5x5",
+                "13",
+                smallest.verdict,
+                "The greedy rule starts on B2, whose colour has 13 cells. The other colour has 12.",
+            ),
+            Comparison("Greedy shots on 10x10", "50", str(len(large.shots))),
+            Comparison("Fewest shots on 10x10", "50", large_smallest.verdict),
+        ]
+    )
+    with plots.figure(report.chart("patterns", "Greedy and smallest patterns"), 12, 4.4) as drawing:
+        for axes, each in zip(drawing.subplots(1, 3), (greedy, smallest, large_smallest), strict=True):
+            each.draw(axes)
+
+
+def _salvo(report: Report, settings: Settings) -> None:
+    rivals = [pair for pair in combinations(POLICIES, 2) if pair != (DEFAULT_POLICY, "top")]
+    plan = [((DEFAULT_POLICY, "top"), settings.games), *((pair, _fewer(settings)) for pair in rivals)]
+    # A stored duel resumes. The files go once all are played, so that a later run plays afresh.
+    stores = [report.folder / f"unfinished-{a}-{b}-{games}-{settings.seed}.db" for (a, b), games in plan]
+    duels = {}
+    for i, ((pair, games), store) in enumerate(zip(plan, stores, strict=True)):
+        part = settings.part(i, len(plan))._replace(games=games)
+        a, b = (f"salvo:policy={policy}" for policy in pair)
+        duels[pair] = duel(a, b, rules="salvo", store=store, **part._asdict())
+    for store in stores:
+        store.unlink()
+    report.results["salvo"] = [each.to_json() for each in duels.values()]
+    wins = {pair: each.a.win_rate for pair, each in duels.items()}
+    report.heading("Salvo: finish a hit ship, or find more?")
+    report.text(
+        "The study advises finishing a hit ship at once, and does not test it. `finish` does so, `find` "
+        "hunts until every ship is hit, `balanced` weighs the two, and `top` fires at the likeliest cells. "
+        "All four work from the same odds. Preset salvo, uniform fleets; the first move alternates."
+    )
+    report.compare(
+        Comparison(
+            f"{a} against {b}: wins in {games:,} duels",
+            "finishing is advised" if "finish" in (a, b) else "",
+            wins[a, b],
+            _verdict(a, b, wins[a, b]),
+            ".2%",
+        )
+        for (a, b), games in plan
+    )
+    with plots.figure(report.chart("salvo", "Duels between the Salvo policies"), 7, 3.5) as drawing:
+        axes = drawing.subplots()
+        value, low, high = 100 * np.array([(each.value, each.low, each.high) for each in wins.values()]).T
+        names = [f"{a} against {b}" for a, b in wins]
+        axes.errorbar(value, names, xerr=np.abs([value - low, high - value]), fmt="o", capsize=3)
+        axes.axvline(50, color="grey", linestyle=":")
+        axes.invert_yaxis()
+        axes.set_xlabel("Duels won by the first named (%), with 95% interval")
+
+
+def _verdict(a: str, b: str, wins: stats.Estimate) -> str:
+    if wins.low <= 0.5 <= wins.high:
+        return "Not settled by these games."
+    winner, loser = (a, b) if wins.value > 0.5 else (b, a)
+    advice = {winner: ", as advised", loser: ", against the advice"}.get("finish", "")
+    return f"{winner} is better{advice}."
+
+
+def _edges(report: Report, settings: Settings) -> None:
+    options = settings._replace(games=_fewer(settings))._asdict()
+    uniform, edge = (bench("density", "parity", placer=placer, **options) for placer in ("uniform", "edge"))
+    report.results["edges"] = [uniform.to_json(), edge.to_json()]
+    report.heading("Shooting the edges last")
+    report.text(
+        "The study warns that an opponent who notices will hide on the edges. `density` counts placements "
+        "as the study does, and so comes to the edges late; `parity` hunts everywhere alike. "
+        f"Shots to sink a classic fleet, {uniform.games:,} games each:"
+    )
+    report.table(
+        ("Shooter", "Uniform fleets", "Edge-loving fleets"),
+        [
+            (one.agent, f"{one.mean}", f"{other.mean}")
+            for one, other in zip(uniform.agents, edge.agents, strict=True)
+        ],
+    )
+
+
+def _fewer(settings: Settings) -> int:
+    return max(2, settings.games // _SIDE_SHARE)

@@ -1,0 +1,130 @@
+import naive
+import numpy as np
+import pytest
+
+import sunkcost
+from sunkcost import InputError, Position, Rules
+from sunkcost.agents import salvo
+from sunkcost.agents.salvo import POLICIES, Salvo
+from sunkcost.game.presets import PRESETS
+from sunkcost.inference.batch import Batch
+from sunkcost.kernels.marginals import placement_chances
+from sunkcost.lab.studies import reproduce
+
+
+def volley(position, shots, seed=0, **options):
+    return Salvo(position.rules, **options).shoot(Batch.of([position], seed), np.array([shots]))[0].tolist()
+
+
+def small_position(seed, touch="any", feedback="name"):
+    size, fleet = naive.SMALL[seed % 4]
+    return naive.random_position(Rules.load(size=size, fleet=fleet, touch=touch, feedback=feedback), seed, 3)
+
+
+@pytest.mark.parametrize(("touch", "feedback"), naive.RULE_PAIRS)
+def test_counted_and_sampled_chances_agree_with_the_listed_layouts(touch, feedback):
+    rules = Rules.load(size="4x4", fleet="a 3, b 2, c 1", touch=touch, feedback=feedback)
+    position = naive.random_position(rules, len(touch + feedback), 4)
+    batch, layouts = Batch.of([position]), naive.layouts_of(position)
+    expected = np.zeros((3, 64))
+    for layout in layouts:
+        for ship, cells in enumerate(layout):
+            expected[ship, batch.tables.placements(ship).index(cells)] += 1 / len(layouts)
+    for budget, error in (10**9, 1e-12), (0, 0.02):
+        chances = placement_chances(batch.geometry, batch.boards, budget, 20_000, batch.seeds)[0]
+        assert np.abs(chances - expected).max() < error
+        assert not chances[expected == 0].any()
+
+
+def naive_worth(position, layouts, cells, policy, shots):
+    """A volley's gain, summed over every layout."""
+    worth = policy.worth(position.rules, np.array([shots]))[0]
+    shot, total = {each.cell for each in position.shots}, 0
+    for layout in layouts:
+        for ship, placement in enumerate(layout):
+            before, after = len(shot & set(placement)), len(shot.union(cells) & set(placement))
+            total += (worth[ship, after] - worth[ship, before]) * (policy.urgency if before else 1)
+    return total
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("seed", range(4))
+def test_no_swap_of_one_cell_improves_a_volley(policy, seed):
+    position = small_position(seed, touch="corners")
+    layouts, cells = naive.layouts_of(position), volley(position, 3, policy=policy, samples=100_000)
+    assert len(set(cells) & set(position.unshot)) == 3
+    swaps = [{*cells, new} - {old} for old in cells for new in position.unshot if new not in cells]
+    chosen, *others = (naive_worth(position, layouts, each, POLICIES[policy], 3) for each in (cells, *swaps))
+    assert chosen >= max(others) * (1 - 1e-9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_top_takes_the_likeliest_cells(seed):
+    position = small_position(seed)
+    chances = naive.occupancy(position.rules, naive.layouts_of(position))
+    best = sorted(chances[position.unshot], reverse=True)[:4]
+    assert chances[volley(position, 4, policy="top", samples=100_000)] == pytest.approx(best)
+
+
+def distances(cells, origin):
+    return [abs(cell // 10 - origin // 10) + abs(cell % 10 - origin % 10) for cell in cells]
+
+
+def test_finish_gathers_on_a_wounded_ship_and_find_leaves_it():
+    position = Position.parse("B2 hit")
+    assert max(distances(volley(position, 5, policy="finish"), 11)) <= 2
+    assert min(distances(volley(position, 5, policy="find"), 11)) > 2
+
+
+@pytest.mark.parametrize(("policy", "adjacent"), [("balanced", False), ("finish", False), ("top", True)])
+def test_only_top_opens_with_neighbouring_cells(policy, adjacent):
+    cells = volley(Position.parse(), 5, policy=policy, samples=5000)
+    assert any(1 in distances(cells, cell) for cell in cells) == adjacent
+
+
+def test_a_volley_may_take_every_cell_that_is_left():
+    position = Position.parse("A1 hit, B1 miss", Rules.load(size="3x3", fleet="2"))
+    cells = volley(position, 7)
+    assert cells[0] == 1 and sorted(cells) == position.unshot
+
+
+def test_a_game_does_not_depend_on_the_rest_of_its_batch():
+    positions = [Position.parse(text) for text in ("", "E5 hit, A1 miss", "C3 hit, C4 sunk destroyer")]
+    together = Salvo(positions[0].rules).shoot(Batch.of(positions), np.array([2, 5, 1])).tolist()
+    assert together == [
+        [*volley(each, n), *[-1] * (5 - n)] for each, n in zip(positions, (2, 5, 1), strict=True)
+    ]
+
+
+def test_density_stands_in_where_no_fleet_is_found(monkeypatch):
+    monkeypatch.setattr(salvo, "placement_chances", lambda *arguments: 0 * placement_chances(*arguments))
+    assert sorted(volley(Position.parse("E5 hit"), 4)) == [34, 43, 45, 54]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_it_outshoots_parity_with_volleys_under_every_preset(preset):
+    rules = Rules.load(preset, turns="salvo")
+    fleets = [sunkcost.place(rules, seed=seed) for seed in range(4)]
+    parity, joint = sunkcost.bench("parity", "salvo", rules=rules, games=20, fleets=fleets, workers=1).agents
+    assert joint.minus(parity).high < 0
+
+
+def test_advice_gives_a_volley(cli):
+    shots = cli("advise 'E5 hit' --agent salvo --shots 3 --json").json["shots"]
+    assert len(set(shots)) == 3 and set(shots) & {"D5", "E4", "E6", "F5"}
+    assert cli("advise --agent salvo:policy=finsh").refuses("did you mean 'finish'")
+    with pytest.raises(InputError, match="samples"):
+        Salvo(Rules.load(), samples=0)
+
+
+def test_the_report_covers_patterns_policies_and_edges(tmp_path):
+    report = reproduce("patterns", tmp_path, games=40, workers=1)
+    ours = {each.what: each.ours for each in report.comparisons}
+    assert ours["Fewest shots on 5x5"] == "12 shots, proven to be the fewest"
+    assert [each["games"] for each in report.results["salvo"]] == [40, 4, 4, 4, 4, 4]
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "report.md",
+        "report.json",
+        "patterns.png",
+        "salvo.png",
+    }
