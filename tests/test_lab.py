@@ -1,6 +1,7 @@
 import json
 import shlex
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -245,7 +246,7 @@ def test_late_games_are_stored_sorted_and_still_replay_in_full(lab, monkeypatch)
         ("freeze new --attempts 0", "attempts"),
         ("freeze new --folder record/ledger.txt", "cannot write"),
         ("run g", "no gate yet"),
-        ("verify --folder elsewhere", "no ledger"),
+        ("verify --folder elsewhere", "missing or empty"),
     ],
 )
 def test_refusals_use_no_attempt(lab, cli, command, words):
@@ -288,6 +289,17 @@ def test_an_outside_program_plays_a_gate_on_two_workers(lab, tmp_path):
     assert "my bot.py" in lab.declare("g", "density", program, holdout="tiny", games=100).incumbent.files
     verdict = lab.run("g", workers=2)
     assert verdict.outcome == "promoted" and statuses(lab, bots=True, replay=100) == ["ok"]
+
+
+def test_threads_that_share_a_worker_have_their_own_agents(lab, monkeypatch):
+    def in_threads(function, tasks, *_):
+        with ThreadPoolExecutor(4) as threads:
+            yield from enumerate(threads.map(function, tasks))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(trial, "run_tasks", in_threads)
+        gate(lab, estimator="advantage")
+    assert statuses(lab, replay=800) == ["ok"]
 
 
 def test_the_report_and_the_table_come_from_the_ledger(lab, tmp_path, monkeypatch):

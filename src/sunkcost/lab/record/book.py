@@ -44,7 +44,8 @@ class Book:
             self.verdicts[self.gate(name).name] = Verdict.from_json(entry)
 
     def check_new(self, kind: str, name: str) -> None:
-        if name in {"holdout": self.holdouts, "gate": self.gates, "verdict": self.verdicts}[kind]:
+        taken = {"holdout": [*self.holdouts], "gate": [*self.gates], "verdict": [*self.verdicts]}
+        if name in taken[kind]:
             raise InputError(f"{kind} {name} is in the ledger and cannot be changed: choose another name")
 
     def holdout(self, name: str) -> Holdout:

@@ -30,7 +30,7 @@ def compact(games: Array, looks: list[int]) -> Array:
 def save(path: Path, games: Array) -> str:
     """Write the games, and return the file's hash."""
     with replacing(path) as scratch:
-        np.savez_compressed(scratch, **{name: games[name] for name in COLUMNS})
+        np.savez_compressed(scratch, **{name: games[name] for name in COLUMNS})  # type: ignore[arg-type]
     return digest(path.read_bytes())
 
 

@@ -30,9 +30,11 @@ class Lab:
 
     def read(self) -> Book:
         """The ledger's holdouts, gates and verdicts."""
-        if not self._ledger.path.is_file():
-            raise InputError(f"there is no ledger in {self.folder}: name another folder, or freeze a holdout")
-        return Book.read(self._ledger)
+        if not (book := Book.read(self._ledger)).holdouts:
+            raise InputError(
+                f"{self._ledger.path} is missing or empty: name another folder, or freeze a holdout"
+            )
+        return book
 
     def freeze(
         self,

@@ -3,7 +3,7 @@
 import subprocess
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ class Pin:
     spec: str
     signature: str
     """The hash of every shot in a few fixed games."""
-    files: dict[str, str] = field(hash=False)
+    files: dict[str, str]
     """The hash of each file that it loads or that its spec names."""
 
     def change(self, now: "Pin") -> str:
@@ -90,7 +90,7 @@ class Player:
             if forfeit := next(iter(attack.forfeits.values()), None):
                 raise InputError(f"{self.spec} forfeited a signature game: it {forfeit.reason}")
             shots += attack.batch.boards.log[:, :, 0].astype("<i2").tobytes()
-        paths = {_label(path): path for path in (*getattr(self.agent, "files", ()), *_named_files(self.spec))}
+        paths = {_label(path): path for path in (*self.agent.files, *_named_files(self.spec))}
         return Pin(self.spec, digest(shots), {name: _file_hash(paths[name]) for name in sorted(paths)})
 
 

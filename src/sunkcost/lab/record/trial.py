@@ -1,9 +1,9 @@
 """Playing a gate's games, look by look. Each finished chunk is saved, so a killed run goes on from there."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
+from contextlib import closing, suppress
 from pathlib import Path
+from threading import get_ident
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ from sunkcost.lab.record.player import PLAYED, Pin, Player
 
 _ROW = np.dtype([("number", "<i8"), ("candidate", PLAYED), ("incumbent", PLAYED)])
 _SMALLEST_CHUNK, _MOST_ALONE = 10, 50
+_kept: dict[int, tuple[Gate, list[Player]]] = {}
+"""By thread, since a cluster's worker may have several: the last gate played, and its two agents."""
 
 
 class AgentChanged(InputError):
@@ -93,23 +95,23 @@ class Trial:
         step = min(self.step, _MOST_ALONE) if timed else self.step
         pieces = (numbers[start : start + step] for start in range(0, len(numbers), step))
         chunks = [_Chunk(self.gate, some, self.seeds[some], self.fleets[some], timed) for some in pieces]
-        for _, rows in run_tasks(
-            _play_chunk, chunks, self.crew.workers, _release if self.gate.has_guest else None
-        ):
-            yield rows
-            done += len(rows)
-            if self.crew.progress:
-                self.crew.progress(done, total)
+        release = _release if self.gate.has_guest else None
+        with closing(run_tasks(_play_chunk, chunks, self.crew.workers, release)) as results:
+            for _, rows in results:
+                yield rows
+                done += len(rows)
+                if self.crew.progress:
+                    self.crew.progress(done, total)
 
 
 def _players(gate: Gate) -> list[Player]:
-    return [
-        _player(pin, gate.holdout.rules, side) for side, pin in enumerate((gate.candidate, gate.incumbent))
-    ]
+    if (kept := _kept.get(get_ident())) is None or kept[0] != gate:
+        players = [_checked(pin, gate.holdout.rules) for pin in (gate.candidate, gate.incumbent)]
+        kept = _kept[get_ident()] = gate, players
+    return kept[1]
 
 
-@lru_cache(maxsize=2)
-def _player(pin: Pin, rules: Rules, side: int) -> Player:
+def _checked(pin: Pin, rules: Rules) -> Player:
     """Every worker checks its own copy of an agent before that plays."""
     try:
         player = Player(pin.spec, rules)
@@ -121,7 +123,7 @@ def _player(pin: Pin, rules: Rules, side: int) -> Player:
 
 
 def _release() -> None:
-    _player.cache_clear()
+    _kept.clear()
 
 
 def _play_chunk(chunk: _Chunk) -> Array:
