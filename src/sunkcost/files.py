@@ -3,12 +3,13 @@
 import codecs
 import csv
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sunkcost.errors import InputError
+from sunkcost.errors import InputError, quoted
 
 MEGABYTE = 1 << 20
 
@@ -23,13 +24,31 @@ def read_text(path: str | Path, limit: int = MEGABYTE) -> str:
                 data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{quoted(path)} is not a file name") from None
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // MEGABYTE} MB")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 or UTF-16 text") from None
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError(f"{path} is a workbook, document or archive: save it as CSV or plain text")
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := _decode(data)):
+            return text
+    raise InputError(f"{path} is not text in UTF-8, UTF-16 or a Western or Cyrillic Windows code page")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    if data.count(0) > len(data) // 16:
+        # Without a mark, UTF-16 shows in the zero half of every digit and space.
+        return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be")
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    # Accented letters stand among plain ones, and × between digits. Cyrillic letters do neither.
+    western = re.search(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]|[0-9] ?\xd7 ?[0-9]", data)
+    return data.decode("cp1252" if western else "cp1251")
 
 
 @contextmanager

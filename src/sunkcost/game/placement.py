@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sunkcost.errors import InputError, quoted
+from sunkcost.errors import InputError
 from sunkcost.game.rules import Rules
 
 Placement = tuple[int, ...]
@@ -36,15 +36,14 @@ def zone(rules: Rules, placement: Placement) -> set[int]:
     }
 
 
-def parse_placement(text: str, rules: Rules) -> Placement:
-    """`A1-A5`, from either end, or a single cell."""
-    ends = sorted(rules.parse_cell(end) for end in text.split("-", 1))
-    first, last, numbers = ends[0], ends[-1], rules.size[1]
+def between(one: int, other: int, rules: Rules) -> Placement:
+    """The placement with these two ends."""
+    first, last, numbers = min(one, other), max(one, other), rules.size[1]
     if first // numbers == last // numbers:
         return tuple(range(first, last + 1))
     if first % numbers == last % numbers:
         return tuple(range(first, last + 1, numbers))
-    raise InputError(f"{quoted(text)} is not a straight line")
+    raise InputError(f"{format_placement((one, other), rules)} is not a straight line")
 
 
 def format_placement(placement: Placement, rules: Rules) -> str:

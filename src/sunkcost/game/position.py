@@ -4,9 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sunkcost.errors import InputError
+from sunkcost.files import MEGABYTE
+from sunkcost.game.grid import format_grid, split_grid
 from sunkcost.game.notation import parse_shots
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import Shot
+from sunkcost.game.table import entry_lines
+from sunkcost.game.words import plain
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,16 @@ class Position:
 
     @staticmethod
     def parse(text: str = "", rules: str | Path | Rules = "classic") -> "Position":
-        """Read `E5 miss, E6 hit, E7 sunk destroyer`. Whether any fleet agrees is left to `posterior`."""
+        """Read `E5 miss, E6 hit, E7 sunk destroyer`, a table of shots, or a grid and any later shots.
+
+        Whether any fleet agrees is left to `posterior`.
+        """
         rules = Rules.load(rules)
-        return Position(rules, parse_shots(text, rules))
+        if len(text) > MEGABYTE:
+            raise InputError("the position is larger than the limit of 1 MB")
+        marked, lines = split_grid(plain(text).split("\n"), rules)
+        listed = parse_shots("\n".join(entry_lines(lines, rules)), rules)
+        return Position(rules, (*marked, *listed), len(marked))
 
     def after(self, shot: Shot) -> "Position":
         return replace(self, shots=(*self.shots, shot), pending=())
@@ -52,4 +63,8 @@ class Position:
         return sum(shot.result != "miss" for shot in self.shots) >= self.rules.ship_cells
 
     def __str__(self) -> str:
-        return ", ".join(shot.text(self.rules) for shot in self.shots)
+        """The text that `parse` reads back: a grid of the unordered shots, if any, and then the others."""
+        listed = ", ".join(shot.text(self.rules) for shot in self.shots[self.unordered :])
+        if not self.unordered:
+            return listed
+        return f"{format_grid(self.shots[: self.unordered], self.rules)}\n{listed}".rstrip()

@@ -1,40 +1,15 @@
 """Where rules come from: presets, TOML files and overrides."""
 
-import re
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from sunkcost.errors import InputError, quoted, unknown
+from sunkcost.errors import InputError, unknown
 from sunkcost.files import read_text
-from sunkcost.game.rules import Rules, Ship
-
-
-def parse_size(value: object) -> tuple[int, int]:
-    """`10x10`, or the pair of numbers."""
-    text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
-    if not match:
-        raise InputError(f"{quoted(value)} is not a size: write letters by numbers, such as 10x10")
-    return int(match[1]), int(match[2])
-
-
-def parse_ships(value: object) -> tuple[Ship, ...]:
-    """`5,4,3` or `carrier 5, tug 2`, or a list of lengths, such words, or [name, length] pairs."""
-    items = value if isinstance(value, list | tuple) else str(value).split(",")
-    return tuple(_parse_ship(item) for item in items)
-
-
-def _parse_ship(item: object) -> Ship:
-    parts = item if isinstance(item, list | tuple) else [item]
-    *words, length = " ".join(str(part) for part in parts if part is not None).lower().split() or [""]
-    name = " ".join(words)
-    if not re.fullmatch(r"[0-9]{1,9}", length) or len(name) > 40 or not all(map(str.isalpha, words)):
-        raise InputError(f"{quoted(item)} is not a ship: write a length, or a name in letters and a length")
-    return Ship(name or None, int(length))
-
+from sunkcost.game.rules import Rules
+from sunkcost.game.settings import by_rule, parse_choice, parse_ships, parse_size, parse_toml, parse_touch
+from sunkcost.game.words import fold
 
 _CLASSIC = Rules((10, 10), parse_ships("carrier 5, battleship 4, cruiser 3, submarine 3, destroyer 2"))
 _HASBRO = parse_ships("carrier 5, battleship 4, destroyer 3, submarine 3, patrol boat 2")
@@ -56,37 +31,39 @@ def find(source: str | Path | Rules) -> Rules:
     """The rules of a preset or of a TOML file."""
     if isinstance(source, Rules):
         return source
-    if str(source).lower() in PRESETS:
-        return PRESETS[str(source).lower()]
-    if not str(source).lower().endswith(".toml"):
+    if ".toml" not in str(source).lower():
+        if preset := _preset(source):
+            return preset
         raise InputError(f"{unknown('rules', source, PRESETS)}, or name a .toml file")
     text = read_text(source)
     try:
-        return from_mapping(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, InputError) as error:
+        return from_mapping(parse_toml(text))
+    except InputError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+def _preset(name: object) -> Rules | None:
+    return next((rules for known, rules in PRESETS.items() if fold(known) == fold(str(name))), None)
 
 
 def from_mapping(settings: Mapping[str, Any]) -> Rules:
     """Rules from a TOML table or a JSON object: a `preset` (by default classic) and changes to it."""
-    changes = dict(settings)
-    if changes.pop("version", 1) != 1:
+    changes = by_rule(settings)
+    if str(changes.pop("version", 1)) not in ("1", "1.0"):
         raise InputError("this release reads rules of version 1 only")
-    preset = str(changes.pop("preset", "classic")).lower()
-    if preset not in PRESETS:
-        raise unknown("preset", preset, PRESETS)
-    return amend(PRESETS[preset], changes)
+    name = changes.pop("preset", "classic")
+    if not (preset := _preset(name)):
+        raise unknown("preset", name, PRESETS)
+    return amend(preset, changes)
 
 
 def amend(rules: Rules, changes: Mapping[str, Any]) -> Rules:
-    keys = [field.name for field in fields(Rules)]
-    parsers = {"size": parse_size, "fleet": parse_ships}
-    parsed: dict[str, Any] = {}
-    for key, value in changes.items():
-        if key not in keys:
-            raise unknown("rule", key, keys)
-        parsed[key] = parsers[key](value) if key in parsers else str(value).strip().lower()
-    return replace(rules, **parsed)
+    parsers: dict[str, Callable[[Any], Any]] = {field.name: parse_choice for field in fields(Rules)}
+    parsers |= {"size": parse_size, "fleet": parse_ships, "touch": parse_touch}
+    for key in changes:
+        if key not in parsers:
+            raise unknown("rule", key, parsers)
+    return replace(rules, **{key: parsers[key](value) for key, value in changes.items()})
 
 
 def describe(rules: Rules) -> str:

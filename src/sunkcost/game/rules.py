@@ -21,6 +21,8 @@ MAX_SHIPS = 30
 TOUCH = ("any", "corners", "none")
 FEEDBACK = ("silent", "sunk", "name", "reveal", "name-hits")
 TURNS = ("single", "again", "salvo")
+CYRILLIC = "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЭ"
+"""The letters of a Russian board, which skip Ё and Й."""
 
 
 class Ship(NamedTuple):
@@ -39,7 +41,7 @@ class Rules:
     feedback: str = "name"
     turns: str = "single"
     letters: str = "rows"
-    """Whether letters are drawn as `rows` or `columns`. It changes nothing in play."""
+    """Whether letters are drawn as `rows` or `columns`, which allows Cyrillic. It changes nothing in play."""
 
     def __post_init__(self) -> None:
         choices = {"touch": TOUCH, "feedback": FEEDBACK, "turns": TURNS, "letters": ("rows", "columns")}
@@ -98,15 +100,31 @@ class Rules:
         return f"{ascii_uppercase[letter]}{number + 1}"
 
     def parse_cell(self, text: str) -> int:
-        match = re.fullmatch(r"([A-Za-z])([0-9]{1,9})", text.strip())
-        if not match:
+        """`E5`, `e-5` or `5E`; where letters are columns, also the Cyrillic `Д5`."""
+        text = text.strip()
+        match = re.fullmatch(r"([^\W\d_])[- ]?([0-9]{1,9})|([0-9]{1,9})[- ]?([^\W\d_])", text)
+        letter = match and self.parse_letter(match[1] or match[4])
+        if match is None or letter is None:
             raise InputError(f"{quoted(text)} is not a cell: write a letter and a number, such as B3")
-        letter, number = ascii_uppercase.index(match[1].upper()), int(match[2]) - 1
+        number = int(match[2] or match[3]) - 1
         if not (letter < self.size[0] and 0 <= number < self.size[1]):
-            raise InputError(
-                f"{text.strip()} is off the board, which runs from A1 to {self.cell_name(self.cells - 1)}"
-            )
+            alphabet = ascii_uppercase if text.isascii() else CYRILLIC
+            last = f"{alphabet[self.size[0] - 1]}{self.size[1]}"
+            raise InputError(f"{text} is off the board, which runs from {alphabet[0]}1 to {last}")
         return letter * self.size[1] + number
+
+    def parse_letter(self, letter: str) -> int | None:
+        """A letter's place in its alphabet, from 0; None if it belongs to neither."""
+        capital = letter.upper()
+        if capital in ("Ё", "Й"):
+            raise InputError(f"Russian boards skip the letter {capital}: they run {CYRILLIC[:10]}")
+        if capital in tuple(CYRILLIC) and self.letters != "columns":
+            raise InputError(
+                f"{letter} is a Cyrillic letter, and those are read only under Russian rules, since some look"
+                " like Latin letters of other rows: type it in Latin, or use --rules russian"
+            )
+        places = (each.index(capital) for each in (ascii_uppercase, CYRILLIC) if capital in tuple(each))
+        return next(places, None)
 
     def to_json(self) -> dict[str, Any]:
         """The rules as the bot protocol spells them."""

@@ -25,5 +25,7 @@ class Shot(NamedTuple):
 
     def text(self, rules: Rules) -> str:
         """The shot in notation, such as `E7 sunk destroyer`."""
-        detail = self.name or (format_placement(self.cells, rules) if self.cells else self.length)
-        return f"{rules.cell_name(self.cell)} {self.result} {detail or ''}".rstrip()
+        details = (
+            [self.name, format_placement(self.cells, rules)] if self.cells else [self.name or self.length]
+        )
+        return " ".join([rules.cell_name(self.cell), self.result, *map(str, filter(None, details))])

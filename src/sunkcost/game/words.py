@@ -1,0 +1,148 @@
+"""Typed text as a row of words and numbers, in which the readers of shots and fleets look for cells.
+
+Whatever lies between two words is their *gap*. Most gaps mean nothing, so any separator will do.
+"""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+from unicodedata import normalize
+
+from sunkcost.errors import InputError, quoted
+from sunkcost.game.placement import Placement, between
+from sunkcost.game.rules import Rules
+
+MOST_WORDS = 20_000
+"""Far more than a shot at every cell of the largest board takes."""
+
+_PLAIN = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # Full-width forms.
+    **dict.fromkeys(map(ord, "‐‑‒–—―−"), "-"),
+    **dict.fromkeys(map(ord, "“”„«»"), '"'),
+    **dict.fromkeys(map(ord, "‘’"), "'"),
+    **dict.fromkeys(map(ord, "│┃║"), "|"),
+    **dict.fromkeys([0xA0, 0x202F, 0x3000, *range(0x2000, 0x200B)], " "),
+    **dict.fromkeys([0x1A, 0xAD, 0x2060, 0xFE0F, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F)]),
+}
+_WORD = re.compile(r"(?P<number>[0-9]+)(?:\.0+(?![0-9]))?|(?:[^\W0-9_]|[\u0300-\u036f])+")
+# `#3 E5 miss` numbers a move, and `#,cell,result` heads a table.
+_COMMENT = re.compile(r"#(?![0-9]{1,3}[.:) \t]{1,3}\w-?[0-9]|[,;\t\"]{1,3}\w).*|//.*")
+_RANGE = re.compile(r" ?(-+>?|\.\.\.?|…|→|:) ?")
+
+
+def plain(text: str) -> str:
+    """Without the typography of word processors, and with one kind of line end."""
+    return "\n".join(text.translate(_PLAIN).splitlines())
+
+
+def uncommented(line: str) -> str:
+    if line.lstrip().startswith("#") and not re.match(r"\s*#([0-9,;]|\tcell)", line, re.IGNORECASE):
+        return ""
+    return _COMMENT.sub("", line)
+
+
+class Word(NamedTuple):
+    text: str
+    gap: str
+    """What lies before it, with each run of blanks as one space."""
+
+    @property
+    def key(self) -> str:
+        return self.text.lower()
+
+    @property
+    def is_number(self) -> bool:
+        return self.text.isascii() and self.text.isdigit() and len(self.text) < 10
+
+    @property
+    def is_letter(self) -> bool:
+        return len(self.text) == 1 and self.text.isalpha()
+
+
+_END = Word("", "\n")
+
+
+class Words:
+    """A cursor over the words of a text. Index 0 is the next word."""
+
+    def __init__(self, text: str, rules: Rules) -> None:
+        self.rules, self._words, self._at, end = rules, [], 0, 0
+        for match in islice(_WORD.finditer(text), MOST_WORDS):
+            gap, end = text[end : match.start()], match.end()
+            self._words.append(Word(match["number"] or match[0], re.sub(r"[ \t]+", " ", gap)))
+        if _WORD.search(text, end):
+            raise InputError(f"the text is longer than the limit of {MOST_WORDS:,} words")
+
+    def __bool__(self) -> bool:
+        return self._at < len(self._words)
+
+    def __getitem__(self, ahead: int) -> Word:
+        return self._words[self._at + ahead] if self._at + ahead < len(self._words) else _END
+
+    def take(self, count: int = 1) -> str:
+        """Pass over some words, and return them as typed."""
+        typed = self[0].text + "".join(self[i].gap + self[i].text for i in range(1, count))
+        self._at += count
+        return typed
+
+    def take_chunk(self) -> str:
+        """The next words up to a gap, quoted for a message."""
+        count = next(n for n in range(1, 9) if self[n].gap or n == 8)
+        return quoted(self.take(count))
+
+    def is_cell(self, ahead: int = 0, *, spaced: bool = False) -> bool:
+        """Whether `E5`, `E-5` or `5E` comes there; or, if `spaced`, also `E 5` or `E,5`."""
+        one, two, three = self[ahead], self[ahead + 1], self[ahead + 2]
+        if one.is_letter and two.is_number:
+            return two.gap in ("", "-") or (spaced and "\n" not in two.gap)
+        return one.is_number and two.is_letter and not two.gap and not (three.is_number and not three.gap)
+
+    def take_cell(self) -> int:
+        if not self.is_cell(spaced=True):
+            raise InputError(f"{self.take_chunk()} is not a cell: write a letter and a number, such as B3")
+        return self.rules.parse_cell(self.take() + self.take())
+
+    def is_range(self) -> bool:
+        """Whether `A1-A5`, `A1 to A5` or `A1-5` comes next."""
+        if not self.is_cell():
+            return False
+        if self[2].key == "to":
+            return self.is_cell(3)
+        return bool(_RANGE.fullmatch(self[2].gap)) and (self.is_cell(2) or self[2].is_number)
+
+    def take_placement(self) -> Placement:
+        """A range, or a single cell."""
+        ranged, letter = self.is_range(), self[0].text
+        first = last = self.take_cell()
+        if ranged:
+            if self[0].key == "to":
+                self.take()
+            short = self[0].is_number and not self.is_cell()
+            last = self.rules.parse_cell(letter + self.take()) if short else self.take_cell()
+        return between(first, last, self.rules)
+
+    def take_name(self) -> str | None:
+        """The ship named next, however its words are joined."""
+        names = {fold(name): name for name, _ in self.rules.fleet if name}
+        if not names or self.is_cell():
+            return None
+        for count in range(max(name.count(" ") for name in names.values()) + 2, 0, -1):
+            joined = "".join(fold(self[i].text) or "?" for i in range(count))
+            if joined in names and not (count > 1 and self.is_cell(count - 1)):
+                self.take(count)
+                return names[joined]
+        return None
+
+    def take_short_name(self) -> str | None:
+        """The one ship whose name starts with the next word, such as `sub`."""
+        start = fold(self[0].text)
+        names = [name for name, _ in self.rules.fleet if name and fold(name).startswith(start)]
+        if len(start) < 3 or len(names) != 1:
+            return None
+        self.take()
+        return names[0]
+
+
+def fold(name: str) -> str:
+    """A name without its case, spaces or hyphens, for comparing."""
+    return "".join(filter(str.isalnum, normalize("NFC", name[:100]).casefold()))
