@@ -1,7 +1,9 @@
-"""Agents by name."""
+"""Agents from their specs."""
 
 from sunkcost import specs
 from sunkcost.agents.base import Agent
+from sunkcost.agents.program import Program
+from sunkcost.agents.source import load_class, split_class_spec
 from sunkcost.agents.user import UserAgent
 from sunkcost.errors import InputError, quoted
 from sunkcost.game.rules import Rules
@@ -12,7 +14,7 @@ AGENTS = {
     "memory": "sunkcost.agents.ladder:Memory",
     "parity": "sunkcost.agents.ladder:Parity",
     "density": "sunkcost.agents.basic:Density",
-    "montecarlo": "sunkcost.agents.basic:MonteCarlo",
+    "montecarlo": "sunkcost.agents.ensemble:MonteCarlo",
     "cnn": "sunkcost.agents.ensemble:Cnn",
     "infogain": "sunkcost.agents.ensemble:InfoGain",
     "ensemble-uniform": "sunkcost.agents.ensemble:UniformEnsemble",
@@ -26,16 +28,30 @@ AGENTS = {
 }
 
 AgentSpec = str | type
-"""A spec such as `montecarlo:samples=500`, or a user's class."""
+"""A spec such as `montecarlo:samples=500`, `path/bot.py:Class` or `exec:COMMAND`, or a user's class."""
 
 
-def make_agent(spec: AgentSpec, rules: Rules) -> Agent:
+def make_agent(spec: AgentSpec, rules: Rules, move_time: float | None = None) -> Agent:
+    """`move_time` is the seconds that a guest has for each answer."""
+    if move_time is not None:
+        specs.within("the move time", move_time, 0.001, 86_400)
     if isinstance(spec, type):
-        return spec(rules) if issubclass(spec, Agent) else UserAgent(rules, spec)
+        return spec(rules) if issubclass(spec, Agent) else UserAgent(rules, spec, move_time)
     if not isinstance(spec, str):
         raise InputError(f"an agent is a name or a class, not {quoted(spec)}")
+    if spec.startswith("exec:"):
+        return Program(rules, spec.removeprefix("exec:"), move_time)
+    if source := split_class_spec(spec):
+        guest = make_agent(load_class(*source), rules, move_time)
+        guest.files = (*guest.files, source[0])
+        return guest
     agent: Agent = specs.build("agent", AGENTS, spec, rules)
     return agent
+
+
+def is_guest(spec: AgentSpec) -> bool:
+    """Whether making this agent runs code from outside. Never accept such a spec from the network."""
+    return not isinstance(spec, str) or spec.startswith("exec:") or split_class_spec(spec) is not None
 
 
 def agent_label(spec: AgentSpec) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,13 @@ import numpy as np
 
 from sunkcost import plots, stats
 from sunkcost.agents.registry import AgentSpec, agent_label
-from sunkcost.arena.contest import Contest, run_contests
-from sunkcost.arena.pool import Progress
+from sunkcost.arena.contest import Contest
+from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.records import Played
+from sunkcost.arena.results import Result
+from sunkcost.arena.store import run_stored
 from sunkcost.errors import InputError
-from sunkcost.files import write_csv
 from sunkcost.game.fleet import Fleet
-from sunkcost.game.presets import describe
 from sunkcost.game.rules import Rules
 from sunkcost.kernels.jit import Array
 from sunkcost.placers.registry import FleetSource
@@ -31,6 +33,14 @@ class Score:
     turns: Array
     matches: Array | None
     seconds: float
+    forfeits: int
+    """How many games it forfeited. Each counts as a shot at every cell."""
+
+    @staticmethod
+    def of(contest: Contest, played: Played) -> "Score":
+        mine, agent = played.records[:, 0], agent_label(contest.agents[0])
+        forfeits = int(mine["forfeit"].sum())
+        return Score(agent, mine["shots"], mine["turns"], contest.matches, played.seconds, forfeits)
 
     @property
     def mean(self) -> stats.Estimate:
@@ -46,7 +56,7 @@ class Score:
 
     @property
     def games_per_second(self) -> float:
-        """On one core."""
+        """On one core, leaving out the time to start an agent and to compile or load kernels."""
         return len(self.shots) / self.seconds
 
     def minus(self, other: "Score") -> stats.Estimate:
@@ -62,45 +72,24 @@ class Score:
             "percentiles": self.percentiles,
             **self.mean_turns.to_json("mean_turns", "turns_"),
             "games_per_second": self.games_per_second,
+            "forfeits": self.forfeits,
         }
 
 
-@dataclass(frozen=True)
-class Bench:
-    rules: Rules
-    fleets: str
-    games: int
-    seed: int
-    match: int
-    agents: list[Score]
-
-    @property
-    def title(self) -> str:
-        matches = f" in matches of {self.match}" if self.match > 1 else ""
-        return (
-            f"{describe(self.rules)}; {self.fleets} fleets; {self.games:,} games{matches}; seed {self.seed}"
-        )
+class Bench(Result):
+    @cached_property
+    def agents(self) -> list[Score]:
+        return [Score.of(contest, played) for contest, played in zip(self.contests, self.played, strict=True)]
 
     def to_json(self) -> dict[str, Any]:
         first, *others = self.agents
         return {
-            "rules": self.rules.to_json(),
-            "fleets": self.fleets,
-            "seed": self.seed,
-            "match": self.match,
+            **super().to_json(),
             "agents": [score.to_json() for score in self.agents],
             "differences": [
                 {"agent": s.agent, "minus": first.agent, **s.minus(first).to_json("mean")} for s in others
             ],
         }
-
-    def write_csv(self, path: str | Path) -> None:
-        rows = (
-            (score.agent, game, game // self.match, shots, turns)
-            for score in self.agents
-            for game, (shots, turns) in enumerate(zip(score.shots, score.turns, strict=True))
-        )
-        write_csv(path, ("agent", "game", "match", "shots", "turns"), rows)
 
     def plot(self, path: str | Path) -> None:
         plots.plot_distributions(path, {score.agent: score.shots for score in self.agents}, self.title)
@@ -114,7 +103,9 @@ def bench(
     placer: str | None = None,
     fleets: str | Path | Sequence[Fleet] | None = None,
     match: int = 1,
-    workers: int | None = None,
+    move_time: float | None = None,
+    store: str | Path | None = None,
+    workers: Pool = None,
     progress: Progress | None = None,
 ) -> Bench:
     """Let each agent sink the same `games` fleets, from a placer (by default uniform) or a list."""
@@ -122,11 +113,5 @@ def bench(
         raise InputError("name at least one agent")
     rules = Rules.load(rules)
     source = FleetSource.of(rules, placer, fleets)
-    contests = [Contest(rules, (agent,), (source,), games, seed, match) for agent in agents]
-    scores = [
-        Score(
-            agent_label(agent), records["shots"][:, 0], records["turns"][:, 0], contests[0].matches, seconds
-        )
-        for agent, (records, seconds) in zip(agents, run_contests(contests, workers, progress), strict=True)
-    ]
-    return Bench(rules, source.label, games, seed, match, scores)
+    contests = [Contest(rules, (agent,), (source,), games, seed, match, "a", move_time) for agent in agents]
+    return Bench(contests, run_stored("bench", contests, store, workers, progress))

@@ -6,9 +6,10 @@ from typing import Any
 
 from sunkcost import stats
 from sunkcost.agents.registry import AgentSpec, agent_label
-from sunkcost.arena.contest import Contest, run_contests
-from sunkcost.arena.pool import Progress
-from sunkcost.game.presets import describe
+from sunkcost.arena.contest import Contest
+from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.results import Result
+from sunkcost.arena.store import run_stored
 from sunkcost.game.rules import Rules
 from sunkcost.inference.possible import check_fits
 from sunkcost.kernels.jit import Array
@@ -20,18 +21,26 @@ class Duellist:
     agent: str
     win_rate: stats.Estimate
     mean_shots_in_wins: stats.Estimate
-    """Lower than its mean shots to sink a fleet, because its long games are the ones that it loses."""
+    """Lower than its mean shots to sink a fleet, because its long games are the ones that it loses.
+
+    Its own forfeits are counted in, at the worst score, or giving up a long game would improve this.
+    """
+    forfeits: int
 
     def to_json(self) -> dict[str, Any]:
         shots = self.mean_shots_in_wins.to_json("mean_shots_in_wins", "shots_")
-        return {"agent": self.agent, **self.win_rate.to_json("win_rate"), **shots}
+        return {"agent": self.agent, **self.win_rate.to_json("win_rate"), **shots, "forfeits": self.forfeits}
 
 
-@dataclass(frozen=True, eq=False)
-class Duel:
-    contest: Contest
-    records: Array
-    """[games, 2], with the fields `shots`, `turns` and `won`."""
+class Duel(Result):
+    @property
+    def contest(self) -> Contest:
+        return self.contests[0]
+
+    @property
+    def records(self) -> Array:
+        """[games, 2], with the fields `shots`, `turns`, `won`, `sank` and `forfeit`."""
+        return self.played[0].records
 
     @property
     def a(self) -> Duellist:
@@ -47,32 +56,19 @@ class Duel:
         return stats.mean(self.records["turns"].sum(axis=1), self.contest.matches)
 
     @property
-    def fleets(self) -> str:
-        source = self.contest.fleets[0]
-        return source.label if source else "own or uniform"
-
-    @property
     def title(self) -> str:
-        c = self.contest
-        games = f"{c.games:,} games" + (f" in matches of {c.match}" if c.match > 1 else "")
-        return f"{describe(c.rules)}; {self.fleets} fleets; {games}; first: {c.first}; seed {c.seed}"
+        return f"{super().title}; first: {self.contest.first}"
 
     def _side(self, side: int) -> Duellist:
-        won, matches = self.records["won"][:, side], self.contest.matches
-        shots = stats.mean(self.records["shots"][won, side], None if matches is None else matches[won])
-        return Duellist(agent_label(self.contest.agents[side]), stats.rate(won, matches), shots)
+        mine, matches = self.records[:, side], self.contest.matches
+        counted = mine["sank"] | mine["forfeit"]
+        shots = stats.mean(mine["shots"][counted], None if matches is None else matches[counted])
+        agent = agent_label(self.contest.agents[side])
+        return Duellist(agent, stats.rate(mine["won"], matches), shots, int(mine["forfeit"].sum()))
 
     def to_json(self) -> dict[str, Any]:
-        c = self.contest
-        run = {
-            "rules": c.rules.to_json(),
-            "fleets": self.fleets,
-            "games": c.games,
-            "seed": c.seed,
-            "match": c.match,
-        }
-        turns = self.mean_turns.to_json("mean_turns", "turns_")
-        return {**run, "first": c.first, "a": self.a.to_json(), "b": self.b.to_json(), **turns}
+        sides = {"first": self.contest.first, "a": self.a.to_json(), "b": self.b.to_json()}
+        return {**super().to_json(), **sides, **self.mean_turns.to_json("mean_turns", "turns_")}
 
 
 def duel(
@@ -85,12 +81,14 @@ def duel(
     first: str = "alternate",
     match: int = 1,
     placer: str | None = None,
-    workers: int | None = None,
+    move_time: float | None = None,
+    store: str | Path | None = None,
+    workers: Pool = None,
     progress: Progress | None = None,
 ) -> Duel:
     """Play `games` duels. An agent with a way of hiding uses it, unless `placer` hides both fleets."""
     rules = Rules.load(rules)
     check_fits(rules)
     source = FleetSource.of(rules, placer, None) if placer else None
-    contest = Contest(rules, (a, b), (source, source), games, seed, match, first)
-    return Duel(contest, run_contests([contest], workers, progress)[0].records)
+    contests = [Contest(rules, (a, b), (source, source), games, seed, match, first, move_time)]
+    return Duel(contests, run_stored("duel", contests, store, workers, progress))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from sunkcost.agents.base import Agent
+from sunkcost.agents.guest import Guest
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.referee import fire, hide
@@ -21,13 +23,27 @@ class Attack:
         self.afloat = np.full(len(seeds), len(agent.rules.fleet))
         self.turns = np.zeros(len(seeds), np.int64)
         self._secrets = hide(self.batch.geometry, fleets)
+        self.forfeits = agent.forfeits if isinstance(agent, Guest) and agent.forfeits is not None else {}
+        """By lane. The agent adds to it."""
+
+    @property
+    def forfeited(self) -> Array:
+        flags = np.zeros(len(self.batch), bool)
+        flags[list(self.forfeits)] = True
+        return flags
+
+    @property
+    def shots(self) -> Array:
+        """Each game's score. A forfeit counts as a shot at every cell, so it never improves a mean."""
+        return np.where(self.forfeited, self.agent.rules.cells, self.batch.boards.shots)
 
     def volley(self, lanes: Array, guns: Array) -> tuple[Array, Array]:
         """Fire in `lanes` for a side with `guns` ships afloat. Returns the cells, and whose turns ended."""
         batch, rules = self.batch, self.agent.rules
         counts = np.minimum(guns if rules.turns == "salvo" else 1, rules.cells - batch.boards.shots[lanes])
         volleys = self.agent.shoot(batch.take(lanes), counts)
-        if ((volleys >= 0).sum(axis=1) != counts).any():
+        wrong = (volleys >= 0).sum(axis=1) != counts
+        if wrong.any() and not self.forfeited[lanes[wrong]].all():
             raise ValueError(f"{type(self.agent).__name__} fired the wrong number of shots")
         hit, afloat = fire(batch.geometry, batch.tables.feedback, self._secrets, batch.boards, lanes, volleys)
         self.afloat[lanes] = afloat
@@ -49,14 +65,18 @@ class Side:
 
 def play_solo(agent: Agent, seeds: Array, fleets: Array) -> Attack:
     """Sink each fleet, with nobody firing back."""
-    agent.begin_game(seeds)
+    _begin(agent, seeds)
     return _play([Attack(agent, seeds, fleets)], np.zeros(len(seeds), np.int64))[0]
 
 
 def play(sides: Sequence[Side], games: Array, first: Array) -> list[Attack]:
     """One game in each lane: solo with one side, a duel with two. `first` is the side that starts."""
     for side in sides:
-        side.agent.begin_game(side.seeds)
+        _begin(side.agent, side.seeds)
+    for side, other in permutations(sides, 2):
+        # The protocol promises `place` in every duel, so a guest is asked even when its fleet is not used.
+        if isinstance(other.agent, Guest) and other.agent.placer and other.agent.placer is not side.hider:
+            other.agent.placer.place(side.hider_seeds, games)
     attacks = [Attack(side.agent, side.seeds, side.hider.place(side.hider_seeds, games)) for side in sides]
     _play(attacks, first)
     for side, attack in zip(sides, attacks, strict=True):
@@ -64,7 +84,14 @@ def play(sides: Sequence[Side], games: Array, first: Array) -> list[Attack]:
     return attacks
 
 
+def _begin(agent: Agent, seeds: Array) -> None:
+    if isinstance(agent, Guest):
+        agent.forfeits = {}
+    agent.begin_game(seeds)
+
+
 def _play(attacks: list[Attack], first: Array) -> list[Attack]:
+    """A side that forfeits passes from then on. The other still sinks the fleet, so its shots count in full."""
     mover, live = first.copy(), np.ones(len(first), bool)
     while live.any():
         for side, attack in enumerate(attacks):
@@ -81,6 +108,8 @@ def _play(attacks: list[Attack], first: Array) -> list[Attack]:
                 attacks[other].agent.incoming(lanes, volleys)
             mover[lanes[ended]] = other
             live[lanes] = attack.afloat[lanes] > 0
+        if attacks[0].forfeits:
+            live &= ~(attacks[0].forfeited & attacks[-1].forfeited)
     for attack in attacks:
         attack.agent.end_game(attack.afloat == 0, attack.fleets)
     return attacks

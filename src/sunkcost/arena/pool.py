@@ -1,37 +1,117 @@
-"""Running independent tasks on several cores."""
+"""Running independent tasks: in this process, on several cores, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import as_completed
-from typing import TypeVar
+import os
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from queue import SimpleQueue
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
+from sunkcost.arena.cluster import cluster_executor
+from sunkcost.errors import InputError
+from sunkcost.kernels.loading import join_workers, lead_workers
 from sunkcost.specs import within
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+Pool = int | str | None
+"""How many processes to use (None for one a core), or the address of a Dask scheduler."""
 Progress = Callable[[int, int], None]
 """Called with the work done so far, and the total."""
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_QUEUED = 1024
+"""Tasks that are handed out ahead of their results, so that a huge run starts at once."""
 
 
 def run_tasks(
-    function: Callable[[Task], Result], tasks: Sequence[Task], workers: int | None = None
-) -> Iterator[tuple[int, Result]]:
-    """Yield each task's index and result as it finishes. `workers` defaults to one a core."""
-    if workers is not None:
-        within("workers", workers, 1, 512)
-    if workers == 1 or len(tasks) <= 1:
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    workers: Pool = None,
+    release: Callable[[], None] | None = None,
+) -> Generator[tuple[int, Result], None, None]:
+    """Yield each task's index and result as it finishes.
+
+    `release` frees what the tasks keep in a worker. Local workers are ended instead, to the same effect.
+    """
+    if isinstance(workers, str):
+        executor = cluster_executor(workers, release)
+    elif (processes := _processes(workers)) == 1 or len(tasks) <= 1:
         yield from enumerate(map(function, tasks))
         return
+    else:
+        executor = _local_executor(processes, keep=release is None)
+    with executor as pool:
+        waiting, running = enumerate(tasks), dict[Future[Result], int]()
+        finished = SimpleQueue[Future[Result]]()
+        for _ in tasks:
+            for index, task in islice(waiting, _QUEUED - len(running)):
+                future = pool.submit(function, task)
+                running[future] = index
+                future.add_done_callback(finished.put)
+            future = finished.get()
+            yield running.pop(future), future.result()
+
+
+def _processes(workers: int | None) -> int:
+    """More than one a core would only cost memory, and make bots miss their time limits."""
+    if workers == 1:
+        return 1
     import loky
 
-    # The pool outlives the call, so that workers keep their kernels and caches for the next one.
-    pool = loky.get_reusable_executor(workers or loky.cpu_count(), timeout=30, env=_ONE_THREAD)
-    futures = {pool.submit(function, task): index for index, task in enumerate(tasks)}
+    cores: int = loky.cpu_count()
+    if workers is None:
+        return cores
+    within("workers", workers, 1, 4096)
+    return min(workers, max(cores, 2))
+
+
+@contextmanager
+def _local_executor(processes: int, keep: bool) -> Iterator[Any]:
+    """With `keep` the pool outlives the call, so that workers have their kernels loaded for the next one."""
+    import loky
+
+    folder = Path(_scratch().name)
+    lead_workers(folder)
+    pool = loky.get_reusable_executor(
+        processes,
+        timeout=30,
+        initializer=_start_worker,
+        initargs=(folder, os.getpid()),
+        # A change of folder changes these settings, and so brings workers that find the same relative paths.
+        env={**_ONE_THREAD, "PWD": str(Path.cwd())},
+    )
     try:
-        for future in as_completed(futures):
-            yield futures.pop(future), future.result()
-    except BaseException:
-        pool.shutdown(wait=False, kill_workers=True)
+        yield pool
+    except BaseException as error:
+        pool.shutdown(kill_workers=True)
+        if isinstance(error, BrokenExecutor):
+            raise InputError(
+                "a worker process died: it ran out of memory, was killed, or a bot's class crashed Python"
+            ) from error
         raise
+    if not keep:
+        pool.shutdown()
+
+
+@cache
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="sunkcost-")
+
+
+def _start_worker(folder: Path, parent: int) -> None:
+    def exit_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    join_workers(folder)
+    if os.name == "posix":
+        threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
-from sunkcost.arena.contest import MAX_GAMES, Contest
-from sunkcost.arena.games import Attack, Side, play
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.contest import MAX_GAMES, Contest, play_matches
+from sunkcost.arena.records import Forfeited, Played
 from sunkcost.errors import InputError
 from sunkcost.game.fleet import Fleet
 from sunkcost.game.position import Position
@@ -20,6 +19,8 @@ from sunkcost.game.referee import Referee
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import SIGNS, Shot
 from sunkcost.inference.possible import check_fits, check_possible
+from sunkcost.inference.tables import tables
+from sunkcost.kernels.jit import Array
 from sunkcost.placers.registry import FleetSource
 from sunkcost.specs import within
 
@@ -43,6 +44,7 @@ class Turn(NamedTuple):
 class Replay:
     sides: tuple[Shooter, ...]
     turns: tuple[Turn, ...]
+    faults: tuple[Forfeited, ...] = ()
 
     @staticmethod
     def of_position(position: Position) -> "Replay":
@@ -54,11 +56,22 @@ class Replay:
 
     @staticmethod
     def of_contest(contest: Contest, game: int) -> "Replay":
-        attacks = _play_again(contest, game)
-        fleets = [attack.batch.tables.decode(attack.fleets[0]) for attack in attacks]
-        positions = [attack.batch.position(0) for attack in attacks]
+        """Play the game's match from its start, since the players may have learned from the earlier games."""
+        agents = [make_agent(spec, contest.rules, contest.move_time) for spec in contest.agents]
+        *_, (games, attacks) = play_matches(contest, agents, game - game % contest.match, game + 1)
+        played = Played.empty(contest.rules, game, 1, len(agents), moves=True)
+        played.note(games, attacks)
+        return Replay.of_played(contest, played)
+
+    @staticmethod
+    def of_played(contest: Contest, played: Played) -> "Replay":
+        """The first game of `played`, from its moves."""
+        assert played.moves
+        fleets = [tables(contest.rules).decode(fleet) for fleet in played.moves.fleets[0]]
+        positions = [_fired(fleet, cells) for fleet, cells in zip(fleets, played.moves.cells[0], strict=True)]
         sides = tuple(map(Shooter, map(agent_label, contest.agents), positions, fleets))
-        return Replay(sides, tuple(_turns(positions, fleets, int(contest.starters(np.array([game]))[0]))))
+        starter = int(contest.starters(np.array([played.start]))[0])
+        return Replay(sides, tuple(_turns(positions, fleets, starter)), tuple(played.faults))
 
     @property
     def rules(self) -> Rules:
@@ -66,8 +79,9 @@ class Replay:
 
     @property
     def winner(self) -> int | None:
-        """The side that sank the fleet."""
-        return next((i for i, side in enumerate(self.sides) if side.position.finished), None)
+        """The side that sank the fleet, or whose opponent alone forfeited."""
+        fit = [i for i in range(len(self.sides)) if all(fault.side != i for fault in self.faults)]
+        return next((i for i in fit if self.faults or self.sides[i].position.finished), None)
 
     def boards(self, turns: int) -> str:
         """Each side's target after so many turns, side by side, with the last turn's shots in brackets."""
@@ -90,6 +104,9 @@ class Replay:
             parts.append(f"Turn {n}, {self._name(turn.side)}: {', '.join(self._said(turn))}")
             if n == len(self.turns) or (every and n % every == 0):
                 parts += ["", self.boards(n), ""]
+        if self.faults:
+            ends = (f"Forfeit: {self._name(f.side)} {f.reason}\n{f.transcript}" for f in self.faults)
+            return "\n".join([*parts, *ends])
         if self.winner is None:
             return "\n".join([*parts, "The fleet is still afloat."])
         shots = len(self.sides[self.winner].position.shots)
@@ -104,6 +121,7 @@ class Replay:
             ],
             "turns": [{"side": turn.side, "shots": self._said(turn)} for turn in self.turns],
             "winner": self.winner,
+            "faults": [fault._asdict() for fault in self.faults],
         }
 
     def _name(self, side: int) -> str:
@@ -134,46 +152,27 @@ def replay(
     return Replay.of_contest(contest, game)
 
 
-def _play_again(contest: Contest, game: int) -> list[Attack]:
-    """Play the game's match from its start, since the players may have learned from the earlier games."""
-    agents = [make_agent(spec, contest.rules) for spec in contest.agents]
-    hiders = [
-        source.placer(contest.rules)
-        if source
-        else other.placer or FleetSource("uniform").placer(contest.rules)
-        for source, other in zip(contest.fleets, reversed(agents), strict=True)
-    ]
-    for player in (*agents, *hiders):
-        player.begin_match(1)
-    for games in np.arange(game - game % contest.match, game + 1)[:, None]:
-        sides = [
-            Side(
-                agent,
-                game_seeds(contest.seed, f"shooter {i}", games),
-                hider,
-                game_seeds(contest.seed, f"fleet {i}", games),
-            )
-            for i, (agent, hider) in enumerate(zip(agents, hiders, strict=True))
-        ]
-        attacks = play(sides, games, contest.starters(games))
-    return attacks
+def _fired(fleet: Fleet, cells: Array) -> Position:
+    referee = Referee(fleet)
+    for cell in cells[cells >= 0].tolist():
+        referee.fire(cell)
+    return referee.position
 
 
 def _turns(positions: Sequence[Position], fleets: Sequence[Fleet], side: int) -> Iterator[Turn]:
     """Deal the sides' shots into turns as the rules do, starting with `side`."""
     rules, referees = fleets[0].rules, [Referee(fleet) for fleet in fleets]
     queues = [iter(position.shots) for position in positions]
-    while True:
+    while sum(len(referee.position.shots) for referee in referees) < sum(len(p.shots) for p in positions):
         other = (side + 1) % len(fleets)
-        guns = len(rules.fleet) if other == side else referees[other].afloat
+        guns = len(rules.fleet) if other == side else max(referees[other].afloat, 1)
         shots = []
         for shot in islice(queues[side], {"single": 1, "salvo": guns}.get(rules.turns)):
             shots.append(referees[side].fire(shot.cell))
             if rules.turns == "again" and shot.result == "miss":
                 break
-        if not shots:
-            return
-        yield Turn(side, tuple(shots))
+        if shots:
+            yield Turn(side, tuple(shots))
         side = other
 
 

@@ -1,34 +1,31 @@
-from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
-
-from sunkcost.cli.options import Fleets, Games, Json, Match, PlacerSpec, Plot, Seed, Workers, with_rules
-from sunkcost.cli.output import progress_bar, show, show_json, table
-from sunkcost.files import check_writable
+from sunkcost.cli import options as o
+from sunkcost.cli.output import progress_bar
+from sunkcost.cli.results import check_outputs, show_result
 from sunkcost.game.rules import Rules
 
 
-@with_rules
+@o.with_rules
 def bench(
     rules: Rules,
-    agents: Annotated[list[str], Argument(help="Agents, such as density or montecarlo:samples=500.")],
-    games: Games = 1000,
-    seed: Seed = 0,
-    workers: Workers = None,
-    placer: PlacerSpec = None,
-    fleets: Fleets = None,
-    match: Match = 1,
-    out: Annotated[Path | None, Option(help="Also write every game to this CSV file.")] = None,
-    plot: Plot = None,
-    json: Json = False,
+    agents: o.Agents,
+    games: o.Games = 1000,
+    seed: o.Seed = 0,
+    workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    placer: o.PlacerSpec = None,
+    fleets: o.Fleets = None,
+    match: o.Match = 1,
+    move_time: o.MoveTime = None,
+    store: o.Store = None,
+    out: o.Csv = None,
+    plot: o.Plot = None,
+    json: o.Json = False,
 ) -> None:
     """Measure how many shots agents need to sink the same fleets."""
     from sunkcost import plots
     from sunkcost.arena.bench import bench as run
 
-    if out:
-        check_writable(out)
+    check_outputs(store, out, plot)
     if plot:
         plots.check_path(plot)
     with progress_bar("Playing") as progress:
@@ -40,30 +37,13 @@ def bench(
             placer=placer,
             fleets=fleets,
             match=match,
-            workers=workers,
+            move_time=move_time,
+            store=store,
+            workers=o.pool(workers, cluster),
             progress=progress,
         )
     if out:
         result.write_csv(out)
     if plot:
         result.plot(plot)
-    if json:
-        show_json(result.to_json())
-        return
-    first, *others = result.agents
-    rows = [
-        (
-            s.agent,
-            f"{s.mean}",
-            *(f"{s.percentiles[p]:g}" for p in (50, 5, 25, 75, 95)),
-            f"{s.games_per_second:,.0f}",
-        )
-        for s in result.agents
-    ]
-    header = ("agent", "mean (95% interval)", "median", "5%", "25%", "75%", "95%", "games/s/core")
-    show(f"Shots to sink a fleet: {result.title}", "", table(header, rows))
-    if rules.turns != "single":
-        show("", table(("agent", "mean turns"), [(s.agent, f"{s.mean_turns}") for s in result.agents]))
-    if others:
-        differences = [(f"{s.agent} - {first.agent}", f"{s.minus(first):+.2f}") for s in others]
-        show("", table(("paired difference", "shots (95% interval)"), differences))
+    show_result(result, json)

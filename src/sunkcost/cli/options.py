@@ -6,19 +6,40 @@ from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
+from sunkcost.errors import InputError
 from sunkcost.game.presets import PRESETS
 from sunkcost.game.rules import FEEDBACK, TOUCH, TURNS, Rules
 
+Agents = Annotated[
+    list[str], Argument(help='Such as density, montecarlo:samples=500, bot.py:Class or "exec:node bot.js".')
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Games = Annotated[int, Option(help="How many games in all.")]
 Workers = Annotated[int | None, Option(help="Processes to use. [default: one a core]")]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers, not on this machine.")
+]
+MoveTime = Annotated[
+    float | None, Option(help="Seconds that a bot has for each answer. [default: 5; no limit for a class]")
+]
+Store = Annotated[
+    Path | None, Option(help="Keep every game in this file. The same command resumes a run that stopped.")
+]
+Csv = Annotated[Path | None, Option(help="Also write every game to this CSV file.")]
 Match = Annotated[int, Option(help="Players keep what they learn for this many games.")]
 PlacerSpec = Annotated[str | None, Option("--placer", help="Who hides the fleets; see `sunkcost agents`.")]
 Fleets = Annotated[Path | None, Option(help="A file of fleets, one a line, played in order.")]
 Plot = Annotated[Path | None, Option(help="Also draw a chart, to a .png or .svg file.")]
+
+
+def pool(workers: int | None, cluster: str | None) -> int | str | None:
+    """`--workers` and `--cluster` as the library's `workers` argument."""
+    if workers is not None and cluster is not None:
+        raise InputError("give --workers or --cluster, not both")
+    return workers if cluster is None else cluster
 
 
 def _rule_options(

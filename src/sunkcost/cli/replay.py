@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -21,14 +22,20 @@ def replay(
     match: Match = 1,
     first: Annotated[str, Option(help="Who starts a duel: a, b or alternate.")] = "alternate",
     file: Annotated[str | None, Option(help="Replay a typed position instead, or stdin with -.")] = None,
+    store: Annotated[Path | None, Option(help="Read the game from this stored run instead.")] = None,
     every: Annotated[int, Option(help="Turns between boards; 0 for only the first and last.")] = 1,
     json: Json = False,
 ) -> None:
-    """Show any game of a bench or a duel as text boards, given that run's settings."""
+    """Show any game of a bench or a duel as text boards, given that run's settings or its file."""
     from sunkcost.arena.replay import Replay
     from sunkcost.arena.replay import replay as run
+    from sunkcost.arena.runs import StoredRun
 
-    if file is None:
+    if store is not None and file is not None:
+        raise InputError("give --store or --file, not both")
+    if store is not None:
+        found = StoredRun(store).replay(*agents or (), game=game)
+    elif file is None:
         found = run(
             *agents or (),
             game=game,

@@ -1,0 +1,149 @@
+"""A tournament as one HTML page, with no script and nothing to fetch."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from sunkcost import plots
+from sunkcost.arena.misses import PHASES
+from sunkcost.arena.settings import versions
+from sunkcost.files import write_text
+from sunkcost.stats import Estimate
+
+if TYPE_CHECKING:
+    from sunkcost.arena.tournament import Solo, Tournament
+
+_FAULTS_SHOWN = 20
+_HEAD = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>Battleship tournament</title>
+<style>
+body { font: 16px/1.45 system-ui, sans-serif; color: #1c2530; background: #fff; max-width: 62rem;
+       margin: 2rem auto; padding: 0 1rem }
+h1, h2, h3, p, summary, th { overflow-wrap: break-word }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccd3da }
+.scroll { overflow-x: auto }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .3rem .8rem; text-align: right; border-bottom: 1px solid #e4e8ec }
+th { max-width: 18rem } th:first-child { text-align: left }
+small { display: block; color: #4d5966; white-space: nowrap }
+.better { background: #d9ecfa } .worse { background: #fde3cf }
+img { max-width: 100% } pre { background: #f3f5f7; padding: .8rem; overflow: auto; max-height: 24rem }
+</style>
+<h1>Battleship tournament</h1>"""
+
+
+def write_report(result: "Tournament", path: str | Path) -> None:
+    parts = [
+        _HEAD,
+        f"<p>{escape(result.title)}. Small figures are 95% intervals. Blue is clearly better, and orange"
+        " clearly worse.</p>",
+        *_standings(result),
+        *_head_to_head(result),
+        *_distributions(result),
+        *_misses(result),
+        *_forfeits(result),
+        f"<p><small>sunkcost {versions()['sunkcost']}</small></p>\n",
+    ]
+    write_text(path, "\n".join(parts))
+
+
+def _standings(result: "Tournament") -> Iterable[str]:
+    yield "<h2>Standings</h2><p>Ratings are Elo, and average 0. Shots come from each agent's solo games.</p>"
+    yield _table(
+        ("Agent", "Rating", "Duels won", "Shots to sink a fleet", "Forfeits"),
+        (
+            (
+                s.agent,
+                _cell(s.rating, "+.0f"),
+                _cell(s.win_rate, ".1%"),
+                _cell(s.solo.score.mean),
+                f"<td>{s.forfeits:,}</td>",
+            )
+            for s in result.standings
+        ),
+    )
+
+
+def _head_to_head(result: "Tournament") -> Iterable[str]:
+    names = [s.agent for s in result.standings]
+    yield "<h2>Head to head</h2><p>How often the agent of each row beat the agent of each column.</p>"
+    yield _table(
+        ("Agent", *names),
+        (
+            (s.agent, *(_cell(s.against.get(name), ".1%", above="better", par=0.5) for name in names))
+            for s in result.standings
+        ),
+    )
+
+
+def _distributions(result: "Tournament") -> Iterable[str]:
+    scores = [s.solo.score for s in result.standings] + [result.yardstick.score]
+    with TemporaryDirectory() as folder:
+        chart = Path(folder, "shots.svg")
+        plots.plot_distributions(chart, {score.agent: score.shots for score in scores}, "")
+        data = base64.b64encode(chart.read_bytes()).decode()
+    yield "<h2>Shots to sink a fleet</h2>"
+    yield f'<img alt="Each agent\'s distribution of shots" src="data:image/svg+xml;base64,{data}">'
+    yield _table(
+        ("Agent", *(f"{p}%" for p in scores[0].percentiles)),
+        (
+            (score.agent, *(f"<td>{shots:g}</td>" for shots in score.percentiles.values()))
+            for score in dict.fromkeys(scores)
+        ),
+    )
+
+
+def _misses(result: "Tournament") -> Iterable[str]:
+    yield (
+        "<h2>Where the misses fall</h2><p>Misses a game, by how many ships were afloat, beside those of"
+        " <code>exact</code> on the same fleets. An agent is finishing while some ship is hit and still afloat,"
+        " and hunting otherwise. A forfeit is charged every miss left, where it happened.</p>"
+    )
+    columns = [name for phase in PHASES for name in (phase.title(), "exact", "Difference")]
+    for standing in result.standings:
+        if standing.solo is not result.yardstick:
+            rows = [*range(len(result.rules.fleet), 0, -1), None]
+            yield f"<h3>{escape(standing.agent)}</h3>"
+            yield _table(
+                ("Ships afloat", *columns),
+                ((str(n or "All"), *_beside(standing.solo, result.yardstick, n)) for n in rows),
+            )
+
+
+def _beside(solo: "Solo", yardstick: "Solo", afloat: int | None) -> Iterable[str]:
+    for phase in PHASES:
+        yield from (_cell(each.mean_misses(phase, afloat)) for each in (solo, yardstick))
+        yield _cell(solo.mean_misses(phase, afloat, less=yardstick), "+.2f", above="worse")
+
+
+def _forfeits(result: "Tournament") -> Iterable[str]:
+    if not result.forfeits:
+        return
+    yield f"<h2>Forfeits</h2><p>{result.forfeits.total():,} in all. These are each agent's first.</p>"
+    for standing in result.standings:
+        for fault in [each for each in result.faults if each["agent"] == standing.agent][:_FAULTS_SHOWN]:
+            where = f"against {fault['opponent']}" if fault["opponent"] else "alone"
+            summary = f"{fault['agent']}, game {fault['game']} {where}: {fault['reason']}"
+            yield f"<details><summary>{escape(summary)}</summary><pre>{escape(fault['transcript'])}</pre></details>"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The header and each row's first entry are text; the other entries are `<td>` elements."""
+    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in header)
+    body = "\n".join(f'<tr><th scope="row">{escape(name)}</th>{"".join(cells)}</tr>' for name, *cells in rows)
+    return f'<div class="scroll"><table><tr>{head}</tr>\n{body}</table></div>'
+
+
+def _cell(found: Estimate | None, style: str = ".2f", above: str = "", par: float = 0) -> str:
+    """Shaded if the interval leaves out `par`. `above` says whether higher is `better` or `worse`."""
+    if found is None:
+        return "<td></td>"
+    below = {"better": "worse", "worse": "better", "": ""}[above]
+    shade = above if found.low > par else below if found.high < par else ""
+    value, _, interval = f"{found:{style}}".partition(" ")
+    return f'<td class="{shade}">{value}<small>{interval.strip("()")}</small></td>'

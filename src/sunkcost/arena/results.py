@@ -1,0 +1,102 @@
+"""What the results of a bench, a duel and a tournament share."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sunkcost.agents.registry import agent_label
+from sunkcost.arena.contest import Contest
+from sunkcost.arena.records import Played
+from sunkcost.files import write_csv
+from sunkcost.game.presets import describe
+from sunkcost.game.rules import Rules
+
+_FAULTS_IN_JSON = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Contests with the same rules, fleets, seed and match length, and their games."""
+
+    contests: list[Contest]
+    played: list[Played]
+
+    @property
+    def rules(self) -> Rules:
+        return self.contests[0].rules
+
+    @property
+    def fleets(self) -> str:
+        source = self.contests[0].fleets[0]
+        return source.label if source else "own or uniform"
+
+    @property
+    def games(self) -> int:
+        return self.contests[0].games
+
+    @property
+    def seed(self) -> int:
+        return self.contests[0].seed
+
+    @property
+    def match(self) -> int:
+        return self.contests[0].match
+
+    @property
+    def title(self) -> str:
+        games = f"{self.games:,} games" + (f" in matches of {self.match}" if self.match > 1 else "")
+        return f"{describe(self.rules)}; {self.fleets} fleets; {games}; seed {self.seed}"
+
+    @property
+    def forfeits(self) -> Counter[str]:
+        """How many games each agent forfeited, for those that did."""
+        counts = Counter[str]()
+        for contest, played in zip(self.contests, self.played, strict=True):
+            for spec, count in zip(
+                contest.agents, played.records["forfeit"].sum(axis=0).tolist(), strict=True
+            ):
+                counts[agent_label(spec)] += count
+        return +counts
+
+    @property
+    def faults(self) -> list[dict[str, Any]]:
+        """Each contest's first forfeits: `agent`, `opponent`, `game`, `reason` and `transcript`."""
+        return [
+            {**_names(contest, side), "game": game, "reason": reason, "transcript": transcript}
+            for contest, played in zip(self.contests, self.played, strict=True)
+            for game, side, reason, transcript in played.faults
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        run = {"rules": self.rules.to_json(), "fleets": self.fleets, "games": self.games, "seed": self.seed}
+        return {
+            **run,
+            "match": self.match,
+            "forfeits": self.forfeits.total(),
+            "faults": self.faults[:_FAULTS_IN_JSON],
+        }
+
+    def write_csv(self, path: str | Path) -> None:
+        """A row for each agent in each game. The last three columns are there only if there were duels."""
+        header = ("agent", "game", "match", "shots", "turns", "forfeit", "opponent", "first", "won")
+        width = len(header) if any(len(each.agents) > 1 for each in self.contests) else -3
+        write_csv(path, header[:width], (row[:width] for row in self._rows()))
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
+        for contest, played in zip(self.contests, self.played, strict=True):
+            names = [_names(contest, side) for side in range(len(contest.agents))]
+            games = np.flatnonzero(played.done)
+            for game, starter in zip(games.tolist(), contest.starters(games).tolist(), strict=True):
+                for side, (shots, turns, won, _, forfeit) in enumerate(played.records[game].tolist()):
+                    agent, opponent = names[side].values()
+                    duel = (opponent, int(side == starter), int(won)) if opponent else ("", "", "")
+                    yield agent, game, game // contest.match, shots, turns, int(forfeit), *duel
+
+
+def _names(contest: Contest, side: int) -> dict[str, str | None]:
+    opponent = agent_label(contest.agents[side - 1]) if len(contest.agents) > 1 else None
+    return {"agent": agent_label(contest.agents[side]), "opponent": opponent}

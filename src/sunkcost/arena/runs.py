@@ -1,0 +1,90 @@
+"""Reading a stored run: its result, its games so far, any one game, and playing the rest."""
+
+from pathlib import Path
+from typing import Any
+
+from sunkcost.agents.registry import agent_label, is_guest
+from sunkcost.arena.bench import Bench
+from sunkcost.arena.contest import run_contests
+from sunkcost.arena.duel import Duel
+from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.replay import Replay
+from sunkcost.arena.results import Result
+from sunkcost.arena.store import Store
+from sunkcost.arena.tournament import Tournament
+from sunkcost.errors import InputError, quoted, unknown
+from sunkcost.specs import within
+
+_RESULTS: dict[str, type[Result]] = {"bench": Bench, "duel": Duel, "tournament": Tournament}
+
+
+class StoredRun:
+    """The file that `store=` wrote. Only `resume` runs any agent."""
+
+    def __init__(self, path: str | Path) -> None:
+        self._store, self.versions = Store.read(path)
+        self.command, self._contests = self._store.command, self._store.contests
+        if self.command not in _RESULTS:
+            raise unknown("kind of run", self.command, _RESULTS)
+        self.agents = list(
+            dict.fromkeys(agent_label(spec) for each in self._contests for spec in each.agents)
+        )
+        self._so_far = _RESULTS[self.command](self._contests, self._store.played())
+
+    @property
+    def title(self) -> str:
+        return self._so_far.title
+
+    @property
+    def games(self) -> int:
+        return sum(each.games for each in self._contests)
+
+    @property
+    def stored(self) -> int:
+        return sum(int(each.done.sum()) for each in self._so_far.played)
+
+    @property
+    def result(self) -> Result | None:
+        """What `bench`, `duel` or `tournament` returned; None until every game is played."""
+        return self._so_far if self.stored == self.games else None
+
+    def resume(
+        self, *, trust: bool = False, workers: Pool = None, progress: Progress | None = None
+    ) -> Result:
+        """Play the games that are missing. The file may be someone else's, so its bots need `trust`."""
+        if self.result is None:
+            if (guests := list(filter(is_guest, self.agents))) and not trust:
+                raise InputError(
+                    f"resuming would run {', '.join(map(ascii, guests))}: allow that with --trust"
+                )
+            played = run_contests(self._contests, workers, progress, self._store)
+            self._so_far = _RESULTS[self.command](self._contests, played)
+        return self._so_far
+
+    def write_csv(self, path: str | Path) -> None:
+        """The games so far."""
+        self._so_far.write_csv(path)
+
+    def replay(self, *agents: str, game: int = 0) -> Replay:
+        """A game from its stored moves. `agents` pick a contest: one for solo games, two in order for duels."""
+        entries = [tuple(each.agents) for each in self._contests]
+        if not agents and len(entries) == 1:
+            agents = tuple(map(agent_label, entries[0]))
+        if agents not in entries:
+            choices = "; ".join(" ".join(map(quoted, entry)) for entry in entries[:12])
+            raise InputError(f"say whose game to replay. This run has those of: {choices}")
+        index = entries.index(agents)
+        within("game", game, 0, self._contests[index].games - 1)
+        played = self._store.game(index, game)
+        if not played.done[0]:
+            raise InputError(f"game {game} is not played yet: resume the run")
+        return Replay.of_played(self._contests[index], played)
+
+    def to_json(self) -> dict[str, Any]:
+        progress = {
+            "command": self.command,
+            "agents": self.agents,
+            "games": self.games,
+            "stored": self.stored,
+        }
+        return {**progress, "versions": self.versions, "result": self.result and self.result.to_json()}

@@ -1,0 +1,81 @@
+"""A run's settings as JSON: all that decides its games."""
+
+import platform
+from collections.abc import Sequence
+from hashlib import file_digest
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sunkcost.agents.registry import agent_label
+from sunkcost.arena.contest import Contest
+from sunkcost.errors import quoted
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.presets import from_mapping
+from sunkcost.inference.tables import tables
+from sunkcost.placers.registry import FleetSource
+
+
+def describe(command: str, contests: Sequence[Contest], files: set[Path]) -> dict[str, Any]:
+    """The contests must differ only in their agents, games and moves kept."""
+    first, source = contests[0], contests[0].fleets[0]
+    listed = (
+        None if source is None or source.listed is None else map(tables(first.rules).decode, source.listed)
+    )
+    return {
+        "command": command,
+        "rules": {**first.rules.to_json(), "letters": first.rules.letters},
+        "seed": first.seed,
+        "match": first.match,
+        "first": first.first,
+        "move_time": first.move_time,
+        "placer": source.label if source else None,
+        "fleets": listed and list(map(str, listed)),
+        "agents": [list(map(agent_label, each.agents)) for each in contests],
+        "games": [each.games for each in contests],
+        "keep_moves": [each.keep_moves for each in contests],
+        "files": sorted([path.name, _digest(path)] for path in files),
+    }
+
+
+def contests_of(settings: dict[str, Any]) -> list[Contest]:
+    rules, listed = from_mapping(settings["rules"]), None
+    if settings["fleets"]:
+        fleets = (Fleet.parse(text, rules) for text in settings["fleets"])
+        listed = np.array([tables(rules).encode(fleet) for fleet in fleets], np.int16)
+    source = FleetSource(settings["placer"], listed) if settings["placer"] else None
+    shared = {key: settings[key] for key in ("seed", "match", "first", "move_time")}
+    return [
+        Contest(rules, tuple(agents), (source,) * len(agents), games, keep_moves=keep, **shared)
+        for agents, games, keep in zip(
+            settings["agents"], settings["games"], settings["keep_moves"], strict=True
+        )
+    ]
+
+
+def versions() -> dict[str, str]:
+    installed = {name: metadata.version(name) for name in ("sunkcost", "numpy", "numba")}
+    return {**installed, "python": platform.python_version()}
+
+
+def difference(stored: dict[str, Any], begun_with: dict[str, str], wanted: dict[str, Any]) -> str:
+    """The first reason why the stored games and the wanted ones may not be mixed, if there is one."""
+    for key, value in wanted.items():
+        if stored[key] == value:
+            continue
+        if key == "files":
+            changed = {name for name, _ in {*map(tuple, value)} ^ {*map(tuple, stored[key])}}
+            return f"{', '.join(sorted(changed))} has changed since"
+        if key in ("rules", "fleets"):
+            return f"other {key}"
+        return f"{key} {quoted(stored[key])}, not {quoted(value)}"
+    if begun_with["sunkcost"] != versions()["sunkcost"]:
+        return f"played by sunkcost {begun_with['sunkcost']}"
+    return ""
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()

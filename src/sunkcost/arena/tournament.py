@@ -1,0 +1,169 @@
+"""A round robin. Each pair plays every deal of two fleets twice, swapping fleets and the first move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sunkcost import stats
+from sunkcost.agents.registry import AgentSpec, agent_label
+from sunkcost.arena.bench import Score
+from sunkcost.arena.contest import Contest
+from sunkcost.arena.misses import PHASES, misses
+from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.ratings import ratings
+from sunkcost.arena.results import Result
+from sunkcost.arena.store import run_stored
+from sunkcost.errors import InputError, quoted
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.rules import Rules
+from sunkcost.kernels.jit import Array
+from sunkcost.placers.registry import FleetSource
+from sunkcost.specs import within
+
+YARDSTICK = "exact"
+_MOST_AGENTS, _MOST_GAMES = 50, 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Solo:
+    """One agent's games alone, which are played to the end as duels are not."""
+
+    score: Score
+    misses: Array
+    """[games, ships afloat - 1, phase]"""
+
+    def mean_misses(
+        self, phase: str, afloat: int | None = None, less: "Solo | None" = None
+    ) -> stats.Estimate:
+        """Per game, in one phase, with that many ships afloat or any; `less` another's on the same fleets."""
+        counts = (self.misses if less is None else self.misses - less.misses)[:, :, PHASES.index(phase)]
+        return stats.mean(counts.sum(axis=1) if afloat is None else counts[:, afloat - 1], self.score.matches)
+
+    def to_json(self) -> dict[str, Any]:
+        afloat = range(self.misses.shape[1], 0, -1)
+        found = [
+            {"phase": phase, "afloat": n, **self.mean_misses(phase, n).to_json("mean")}
+            for phase in PHASES
+            for n in afloat
+        ]
+        return {**self.score.to_json(), "misses": found}
+
+
+@dataclass(frozen=True)
+class Standing:
+    agent: str
+    rating: stats.Estimate
+    """Elo. The ratings of a tournament average 0."""
+    win_rate: stats.Estimate
+    against: dict[str, stats.Estimate]
+    """Its win rate against each of the others."""
+    forfeits: int
+    solo: Solo
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "agent": self.agent,
+            **self.rating.to_json("rating", "rating_"),
+            **self.win_rate.to_json("win_rate"),
+            "forfeits": self.forfeits,
+            "against": [{"agent": name, **rate.to_json("win_rate")} for name, rate in self.against.items()],
+            "solo": self.solo.to_json(),
+        }
+
+
+class Tournament(Result):
+    """The contests are each agent's solo games, the yardstick's, and a duel for each ordered pair."""
+
+    @property
+    def title(self) -> str:
+        return super().title.replace(f"; {self.games:,} games", f"; {self.games:,} games a pair")
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """Best first."""
+        duels = {
+            tuple(map(agent_label, contest.agents)): played.records
+            for contest, played in zip(self.contests, self.played, strict=True)
+            if len(contest.agents) == 2
+        }
+        names = list(dict.fromkeys(first for first, _ in duels))
+        # [agent, opponent, whether it moved second, deal]
+        won = np.zeros((len(names), len(names), 2, self.games // 2), bool)
+        for (first, second), records in duels.items():
+            i, j = names.index(first), names.index(second)
+            won[i, j, 0], won[j, i, 1] = records["won"].T
+        blocks = np.arange(self.games // 2) // self.match
+        rated = ratings(np.add.reduceat(won.sum(axis=2), np.unique(blocks, return_index=True)[1], axis=2))
+
+        def rate(wins: Array) -> stats.Estimate:
+            return stats.rate(wins.ravel(), np.broadcast_to(blocks, wins.shape).ravel())
+
+        found = []
+        for i, name in enumerate(names):
+            against = {other: rate(won[i, j]) for j, other in enumerate(names) if j != i}
+            overall, solo = rate(np.delete(won[i], i, axis=0)), self._solos[name]
+            found.append(Standing(name, rated[i], overall, against, self.forfeits[name], solo))
+        return sorted(found, key=lambda standing: -standing.rating.value)
+
+    @property
+    def yardstick(self) -> Solo:
+        return self._solos[YARDSTICK]
+
+    def to_json(self) -> dict[str, Any]:
+        standings = [standing.to_json() for standing in self.standings]
+        return {**super().to_json(), "standings": standings, "yardstick": self.yardstick.to_json()}
+
+    def write_report(self, path: str | Path) -> None:
+        """One HTML file that needs no other."""
+        from sunkcost.arena.report import write_report
+
+        write_report(self, path)
+
+    @cached_property
+    def _solos(self) -> dict[str, Solo]:
+        return {
+            agent_label(contest.agents[0]): Solo(Score.of(contest, played), misses(self.rules, played))
+            for contest, played in zip(self.contests, self.played, strict=True)
+            if len(contest.agents) == 1
+        }
+
+
+def tournament(
+    *agents: AgentSpec,
+    rules: str | Path | Rules = "classic",
+    games: int = 200,
+    seed: int = 0,
+    placer: str | None = None,
+    fleets: str | Path | Sequence[Fleet] | None = None,
+    match: int = 1,
+    move_time: float | None = None,
+    store: str | Path | None = None,
+    workers: Pool = None,
+    progress: Progress | None = None,
+) -> Tournament:
+    """Each pair plays `games` duels, rounded up to an even number, and each agent as many solo games.
+
+    An agent entered alone meets `exact`.
+    """
+    entrants = [*agents, YARDSTICK] if len(agents) == 1 and agents[0] != YARDSTICK else list(agents)
+    within("the number of agents", len(entrants), 2, _MOST_AGENTS)
+    within("games", games, 1, _MOST_GAMES)
+    names = list(map(agent_label, entrants))
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{quoted(twice[0])} is entered twice")
+    rules, deals = Rules.load(rules), (games + 1) // 2
+    source = FleetSource.of(rules, placer, fleets)
+
+    def contest(*players: AgentSpec) -> Contest:
+        solo = len(players) == 1
+        count = 2 * deals if solo else deals
+        return Contest(rules, players, (source,) * len(players), count, seed, match, "a", move_time, solo)
+
+    contests = [contest(agent) for agent in entrants + ([] if YARDSTICK in names else [YARDSTICK])]
+    contests += [contest(*pair) for pair in permutations(entrants, 2)]
+    return Tournament(contests, run_stored("tournament", contests, store, workers, progress))

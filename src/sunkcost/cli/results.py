@@ -1,0 +1,100 @@
+"""The results of a bench, a duel or a tournament as text."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sunkcost.cli.output import show, show_json, table
+from sunkcost.errors import InputError
+from sunkcost.files import check_writable
+
+if TYPE_CHECKING:
+    from sunkcost.arena.bench import Bench
+    from sunkcost.arena.duel import Duel
+    from sunkcost.arena.results import Result
+    from sunkcost.arena.tournament import Tournament
+
+_REASONS_SHOWN, _TRANSCRIPT_TAIL = 5, 14
+
+
+def check_outputs(*paths: Path | None) -> None:
+    """Refuse, before a long run, files that cannot be written or that would replace each other."""
+    given = [path for path in paths if path]
+    for path in given:
+        check_writable(path)
+        if sum(other.resolve() == path.resolve() for other in given) > 1:
+            raise InputError(f"{path} is named for two different outputs")
+
+
+def show_result(result: "Result", json: bool) -> None:
+    from sunkcost.arena.bench import Bench
+    from sunkcost.arena.duel import Duel
+    from sunkcost.arena.tournament import Tournament
+
+    if json:
+        show_json(result.to_json())
+        return
+    if isinstance(result, Bench):
+        _show_bench(result)
+    elif isinstance(result, Duel):
+        _show_duel(result)
+    elif isinstance(result, Tournament):
+        _show_tournament(result)
+    if result.forfeits:
+        _show_forfeits(result)
+
+
+def _show_bench(result: "Bench") -> None:
+    first, *others = result.agents
+    rows = [
+        (
+            s.agent,
+            f"{s.mean}",
+            *(f"{s.percentiles[p]:g}" for p in (50, 5, 25, 75, 95)),
+            f"{s.games_per_second:,.{0 if s.games_per_second >= 10 else 2}f}",
+        )
+        for s in result.agents
+    ]
+    header = ("agent", "mean (95% interval)", "median", "5%", "25%", "75%", "95%", "games/s/core")
+    show(f"Shots to sink a fleet: {result.title}", "", table(header, rows))
+    if result.rules.turns != "single":
+        show("", table(("agent", "mean turns"), [(s.agent, f"{s.mean_turns}") for s in result.agents]))
+    if others:
+        differences = [(f"{s.agent} - {first.agent}", f"{s.minus(first):+.2f}") for s in others]
+        show("", table(("paired difference", "shots (95% interval)"), differences))
+
+
+def _show_duel(result: "Duel") -> None:
+    rows = [(s.agent, f"{s.win_rate:.2%}", f"{s.mean_shots_in_wins}") for s in (result.a, result.b)]
+    show(f"Duels: {result.title}", "", table(("agent", "wins (95% interval)", "shots in won duels"), rows))
+    show("", f"Turns of both players: {result.mean_turns}")
+
+
+def _show_tournament(result: "Tournament") -> None:
+    from sunkcost.arena.misses import PHASES
+
+    rows = [
+        (s.agent, f"{s.rating:+.0f}", f"{s.win_rate:.1%}", f"{s.solo.score.mean}") for s in result.standings
+    ]
+    header = ("agent", "Elo (95% interval)", "duels won", "shots to sink a fleet")
+    show(f"Tournament: {result.title}", "", table(header, rows))
+    extra = [
+        (s.agent, *(f"{s.solo.mean_misses(phase, less=result.yardstick):+.2f}" for phase in PHASES))
+        for s in result.standings
+        if s.solo is not result.yardstick
+    ]
+    show("", table(("misses a game, less exact's", *PHASES), extra))
+
+
+def _show_forfeits(result: "Result") -> None:
+    faults, rows = result.faults, list[tuple[str, str, str]]()
+    for agent in result.forfeits:
+        games = {fault["reason"]: fault["game"] for fault in reversed(faults) if fault["agent"] == agent}
+        rows += [
+            (agent, why, str(games[why])) for why in sorted(games, key=games.__getitem__)[:_REASONS_SHOWN]
+        ]
+    counts = ", ".join(f"{count:,} by {agent}" for agent, count in result.forfeits.items())
+    show("", f"Forfeits, each scored as a loss and {result.rules.cells} shots: {counts}")
+    show("", table(("agent", "reason", "first in game"), rows, text_columns=2))
+    tail = "\n".join(faults[0]["transcript"].splitlines()[-_TRANSCRIPT_TAIL:])
+    print(f"\nThe end of the first transcript (--json and --store keep more):\n{tail}", file=sys.stderr)

@@ -1,0 +1,87 @@
+"""Any agent as a bot for OpenSpiel's `battleship`. It reads nothing but its own information state."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from sunkcost.agents.registry import AgentSpec, make_agent
+from sunkcost.arena.seeds import game_seeds
+from sunkcost.errors import InputError
+from sunkcost.game.placement import Placement
+from sunkcost.game.rules import Rules
+from sunkcost.game.shot import Shot
+from sunkcost.inference.batch import Batch
+from sunkcost.placers.registry import make_placer
+
+_RESULTS = {"W": "miss", "H": "hit", "S": "sunk"}
+
+
+class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
+    """An information state reads `T=12 /h_3_7/v_6_8/shot_2_6:W/oppshot_1_2`: own ships, then the shots.
+
+    An action is a cell to shoot, or a ship's first cell plus one board (across) or two (down).
+    """
+
+    def __init__(self, game: Any, player: int, agent: AgentSpec = "exact", *, seed: int = 0) -> None:
+        super().__init__()
+        if game.get_type().short_name != "battleship":
+            raise InputError(f"this bot plays battleship, not {game.get_type().short_name}")
+        given = game.get_parameters()
+        size, fleet = (given["board_height"], given["board_width"]), re.findall("[0-9]+", given["ship_sizes"])
+        self.rules = Rules.load(size=size, fleet=fleet, feedback="sunk")
+        self.player, self.seed = player, seed
+        self._agent, self._uniform = make_agent(agent, self.rules), make_placer("uniform", self.rules)
+        self._games, self._batch = 0, Batch.empty(self.rules, np.zeros(0, np.int64))
+
+    def player_id(self) -> int:
+        return self.player
+
+    def restart(self) -> None:
+        self._batch = Batch.empty(self.rules, np.zeros(0, np.int64))
+
+    def restart_at(self, state: Any) -> None:
+        self.restart()
+
+    def step(self, state: Any) -> int:
+        known = state.information_state_string(self.player)
+        ships = [self._action(*found) for found in re.findall(r"/([hv])_(\d+)_(\d+)", known)]
+        if not ships or not len(self._batch):
+            self._begin_game()
+        if len(ships) < len(self.rules.fleet):
+            if ships == self._fleet[: len(ships)]:
+                return self._fleet[len(ships)]
+            # Someone else placed its first ships. Which places are left depends on those alone.
+            return int(np.random.default_rng(self._batch.seeds).choice(state.legal_actions(self.player)))
+        results: dict[int, str] = {}
+        for row, column, result in re.findall(r"/shot_(\d+)_(\d+):([WHS])", known):
+            results.setdefault(self._action("", row, column), _RESULTS[result])
+        return self._shoot([Shot(*each) for each in results.items()])
+
+    def _begin_game(self) -> None:
+        number, placer = np.array([self._games]), self._agent.placer or self._uniform
+        self._games += 1
+        self._batch = Batch.empty(self.rules, game_seeds(self.seed, f"shooter {self.player}", number))
+        self._told: list[Shot] = []
+        self._agent.begin_match(1)
+        placer.begin_match(1)
+        self._agent.begin_game(self._batch.seeds)
+        fleet = placer.place(game_seeds(self.seed, f"fleet {1 - self.player}", number), number)[0]
+        self._fleet = [self._placing(ship) for ship in placer.tables.decode(fleet).ships]
+
+    def _shoot(self, shots: list[Shot]) -> int:
+        if shots[: len(self._told)] != self._told:
+            self._begin_game()
+        self._batch.announce(0, shots[len(self._told) :])
+        self._told = shots
+        return int(self._agent.shoot(self._batch.take(self._batch.lanes), np.ones(1, np.int64))[0, 0])
+
+    def _placing(self, ship: Placement) -> int:
+        across = ship[0] // self.rules.size[1] == ship[-1] // self.rules.size[1]
+        return ship[0] + self.rules.cells * (1 if across else 2)
+
+    def _action(self, direction: str, row: str, column: str) -> int:
+        return (
+            ("", "h", "v").index(direction) * self.rules.cells + int(row) * self.rules.size[1] + int(column)
+        )

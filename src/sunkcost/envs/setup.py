@@ -1,0 +1,66 @@
+"""What all the environments are set up with: rules, a supply of fleets, a step limit and a way to be drawn."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from sunkcost.arena.replay import Replay, Shooter, Turn
+from sunkcost.errors import unknown
+from sunkcost.game.referee import Referee
+from sunkcost.game.rules import Rules
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.rng import derive
+from sunkcost.placers.registry import make_placer
+from sunkcost.specs import within
+
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+_WATER, _SHIP = (20, 50, 90), (130, 140, 150)
+_COLOURS = {"miss": (190, 220, 245), "hit": (255, 170, 40), "sunk": (200, 40, 40)}
+_PIXELS = 24
+
+
+class Setup:
+    def __init__(
+        self, rules: str | Path | Rules, placer: str, max_steps: int | None, render_mode: str | None
+    ) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise unknown("render mode", render_mode, RENDER_MODES)
+        self.rules, self.render_mode = Rules.load(rules), render_mode
+        self.placer = make_placer(placer, self.rules)
+        self.max_steps = 10 * self.rules.cells if max_steps is None else max_steps
+        within("max_steps", self.max_steps, 1, 10**9)
+
+    def fleets(self, streams: Array, episodes: Array) -> Array:
+        """The fleet [n, ships] of each stream's numbered episode."""
+        self.placer.begin_match(len(streams))
+        return self.placer.place(derive(streams, episodes), episodes)
+
+    def render(self, referees: Sequence[Referee]) -> str | Array | None:
+        """The boards side by side as a spectator sees them, ships included."""
+        if self.render_mode == "rgb_array":
+            return np.hstack([_picture(referee) for referee in referees])
+        sides = tuple(Shooter("player", each.position, each.fleet) for each in referees)
+        turns = (*(Turn(i, side.position.shots) for i, side in enumerate(sides)), Turn(0, ()))
+        text = Replay(sides, turns).boards(len(turns))
+        if self.render_mode == "human":
+            print(text, end="\n\n")
+        return text if self.render_mode == "ansi" else None
+
+
+def new_stream(rng: np.random.Generator) -> int:
+    """A seed from which all of one environment's fleets follow."""
+    return int(rng.integers(2**53))
+
+
+def _picture(referee: Referee) -> Array:
+    rules = referee.fleet.rules
+    cells = np.tile(np.array(_WATER, np.uint8), (rules.cells, 1))
+    cells[[cell for ship in referee.fleet.ships for cell in ship]] = _SHIP
+    for shot in referee.position.shots:
+        cells[shot.cell] = _COLOURS[shot.result]
+    grid = cells.reshape(*rules.size, 3)
+    grid = grid if rules.letters == "rows" else grid.swapaxes(0, 1)
+    picture = grid.repeat(_PIXELS, axis=0).repeat(_PIXELS, axis=1)
+    picture[::_PIXELS] = picture[:, ::_PIXELS] = 0
+    return picture

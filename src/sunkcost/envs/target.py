@@ -1,0 +1,78 @@
+"""One hidden fleet as a learner sees it: planes of 0 and 1, a mask, and one cell chosen at each step."""
+
+import numpy as np
+
+from sunkcost.errors import InputError, quoted
+from sunkcost.game.fleet import Fleet
+from sunkcost.game.position import Position
+from sunkcost.game.referee import Referee
+from sunkcost.game.rules import Rules
+from sunkcost.game.shot import Shot
+from sunkcost.kernels.environment import HITS, MISSES, PENDING, SHIPS, SINKINGS
+from sunkcost.kernels.jit import Array
+
+_PLANE = {"miss": MISSES, "hit": HITS, "sunk": SINKINGS}
+
+
+def observation_shape(rules: Rules) -> tuple[int, int, int]:
+    return SHIPS + len(rules.fleet), *rules.size
+
+
+def observe(position: Position) -> Array:
+    """The observation that the environments give in this position: int8 [4 + ships, letters, numbers]."""
+    rules = position.rules
+    planes = np.zeros((SHIPS + len(rules.fleet), rules.cells), np.int8)
+    for shot in position.shots:
+        _mark(planes, shot, rules)
+    planes[PENDING, list(position.pending)] = 1
+    return planes.reshape(observation_shape(rules))
+
+
+def _mark(planes: Array, shot: Shot, rules: Rules) -> None:
+    planes[_PLANE[shot.result], shot.cell] = 1
+    if shot.name or shot.length or shot.cells:
+        for i, ship in enumerate(rules.fleet):
+            if shot.could_be(ship):
+                planes[SHIPS + i, list(shot.cells or (shot.cell,))] = 1
+
+
+class Target:
+    def __init__(self, fleet: Fleet) -> None:
+        self.rules, self.referee = fleet.rules, Referee(fleet)
+        self.mask = np.ones(self.rules.cells, np.int8)
+        self.steps = 0
+        self.shots = 0
+        """Steps, less those of the last volley that came after the last sinking."""
+        self._planes = np.zeros((SHIPS + len(self.rules.fleet), self.rules.cells), np.int8)
+        self._volley: list[int | None] = []
+
+    @property
+    def observation(self) -> Array:
+        return self._planes.reshape(observation_shape(self.rules)).copy()
+
+    def aim(self, action: object, afloat: int) -> bool:
+        """Choose a cell for a side with `afloat` ships. A repeat is a wasted shot. True if the turn ends."""
+        cell = self._cell(action)
+        self._volley.append(cell if self.mask[cell] else None)
+        self._planes[PENDING, cell] |= self.mask[cell]
+        self.mask[cell] = 0
+        self.steps += 1
+        self.shots += 1
+        if self.rules.turns == "salvo" and len(self._volley) < afloat and self.mask.any():
+            return False
+        hit = False
+        for chosen in self._volley:
+            if not self.referee.afloat:
+                self.shots -= 1
+            elif chosen is not None:
+                shot = self.referee.fire(chosen)
+                _mark(self._planes, shot, self.rules)
+                hit = shot.result != "miss"
+        self._planes[PENDING], self._volley = 0, []
+        return not (hit and self.rules.turns == "again")
+
+    def _cell(self, action: object) -> int:
+        number = np.asarray(action)
+        if number.size != 1 or number.dtype.kind not in "iu" or not 0 <= number.item() < self.rules.cells:
+            raise InputError(f"an action is a cell from 0 to {self.rules.cells - 1}, not {quoted(action)}")
+        return int(number.item())

@@ -1,0 +1,126 @@
+"""Many solo games stepped by one kernel. Given a seed, it plays as `SyncVectorEnv` over `SoloEnv` does."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from sunkcost.envs.setup import RENDER_MODES, Setup, new_stream
+from sunkcost.envs.target import observation_shape
+from sunkcost.errors import InputError
+from sunkcost.game.referee import Referee
+from sunkcost.game.rules import Rules
+from sunkcost.kernels.environment import PENDING, Targets, aim
+from sunkcost.kernels.jit import Array
+from sunkcost.kernels.referee import hide
+from sunkcost.specs import within
+
+
+class SoloVectorEnv(VectorEnv[Array, Array, Array]):
+    """A game that ends is reset by the next step, which ignores its action."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        rules: str | Path | Rules = "classic",
+        placer: str = "uniform",
+        max_steps: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        within("num_envs", num_envs, 1, 10**6)
+        self._setup, self.render_mode = Setup(rules, placer, max_steps, render_mode), render_mode
+        self.num_envs, self.rules, self._tables = num_envs, self._setup.rules, self._setup.placer.tables
+        shape, cells, ships = observation_shape(self.rules), self.rules.cells, len(self.rules.fleet)
+        self.single_action_space = Discrete(cells)
+        self.single_observation_space = Box(0, 1, shape, np.int8)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self._targets = Targets(
+            *(
+                np.zeros((num_envs, *each), np.int8)
+                for each in ([cells], [ships], [shape[0], cells], [cells])
+            ),
+            np.zeros((num_envs, ships if self.rules.turns == "salvo" else 1), np.int64),
+            np.zeros((num_envs, 3), np.int64),
+        )
+        self._fleets = np.zeros((num_envs, ships), np.int16)
+        self._streams = self.np_random.integers(2**53, size=num_envs)
+        self._episodes, self._steps = np.zeros((2, num_envs), np.int64)
+        self._over = np.ones(num_envs, bool)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """One seed gives the games the seeds `seed`, `seed + 1` and so on."""
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + self.num_envs)
+        if seed is not None:
+            self._reseed(seed)
+        games = np.flatnonzero((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        self._deal(games)
+        self._over[games] = False
+        return self._seen()
+
+    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        cells = np.asarray(actions)
+        if cells.shape != (self.num_envs,) or cells.dtype.kind not in "iu":
+            raise InputError(
+                f"give {self.num_envs} whole numbers as actions, not {cells.dtype} {cells.shape}"
+            )
+        if cells.min() < 0 or cells.max() >= self.rules.cells:
+            raise InputError(f"an action is a cell from 0 to {self.rules.cells - 1}")
+        rewards = np.zeros(self.num_envs)
+        aim(self._tables.feedback, self._targets, cells.astype(np.int64), self._over, rewards)
+        self._steps += 1
+        if self._over.any():
+            self._deal(np.flatnonzero(self._over))
+        sunk = self._targets.counts[:, 2] == 0
+        out_of_steps = ~sunk & (self._steps >= self._setup.max_steps)
+        self._over = sunk | out_of_steps
+        observations, info = self._seen()
+        return observations, rewards, sunk, out_of_steps, info
+
+    def action_masks(self) -> Array:
+        """int8 [num_envs, cells]: 1 where a cell has not been chosen."""
+        return self._targets.mask.copy()
+
+    def render(self) -> Any:
+        return tuple(self._setup.render([self._referee(game)]) for game in range(self.num_envs))
+
+    def _reseed(self, seeds: Sequence[int | None]) -> None:
+        if len(seeds) != self.num_envs:
+            raise InputError(f"give one seed or {self.num_envs}, not {len(seeds)}")
+        for game, seed in enumerate(seeds):
+            if seed is not None:
+                self._streams[game], self._episodes[game] = new_stream(seeding.np_random(seed)[0]), 0
+
+    def _deal(self, games: Array) -> None:
+        t, fleets = self._targets, self._setup.fleets(self._streams[games], self._episodes[games])
+        self._fleets[games], t.owner[games], t.unhit[games] = hide(self._tables.geometry, fleets)
+        t.planes[games], t.mask[games], t.counts[games] = 0, 1, (0, self.rules.cells, len(self.rules.fleet))
+        self._episodes[games] += 1
+        self._steps[games] = 0
+
+    def _seen(self) -> tuple[Array, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        observations = self._targets.planes.reshape(self.num_envs, -1, *self.rules.size).copy()
+        return observations, {
+            "action_mask": self.action_masks(),
+            "_action_mask": np.ones(self.num_envs, bool),
+        }
+
+    def _referee(self, game: int) -> Referee:
+        """The shots' order is not kept, but firing the sinkings last draws the same board."""
+        referee = Referee(self._tables.decode(self._fleets[game]))
+        for cell in np.nonzero(self._targets.planes[game, :PENDING])[1].tolist():
+            referee.fire(cell)
+        return referee
