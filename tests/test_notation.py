@@ -61,6 +61,7 @@ def test_typed_inputs(cli, case):
         "cell result\nE5 miss\nJ10 hit\nJ9 sunk destroyer",
         'sep=;\n"Cell";"Result";"Ship"\n"E5";"miss";""\n;;\n"J10";"hit";"-"\n"J9";"sunk";"destroyer"\nTotal;3;',
         'Notes,Result,#,Ship,Square\n"A1, next?",miss,1,N/A,E5\n,hit,2,,J10\nyes,sunk,3,destroyer,J9',
+        "move,cell,result\n#REF!,E5,miss\nn/a,J10,hit\n#E6,hit\n3,J9,\x1b[1msunk\x1b[0m destroyer",
         "#,cell,result\n1,E5,miss\n2,J10,hit\n3,J9,sunk,destroyer",
         "shot\tcolumn\trow\tresult\n1\t5\tE\tmiss\n2\t10\tJ\thit\n3\t9\tJ\tsunk destroyer",
         "| Cell | Result |\n|---|---|\n| E5 | miss |\n| J10 | hit |\n| J9 | sunk destroyer |",

@@ -6,6 +6,7 @@ from sunkcost.agents.base import Agent
 from sunkcost.game.rules import Rules
 from sunkcost.inference import occupancy
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.crowded import is_crowded
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.greedy import best_cells, new_cache
 from sunkcost.kernels.jit import Array
@@ -36,19 +37,19 @@ class Density(Agent):
 
 
 class Exact(Agent):
-    """The likeliest cell under the exact posterior; sampled where counting would take too long."""
+    """The likeliest cell under the exact posterior; estimated where counting would take too long."""
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._cache = new_cache(tables(rules).mirrors)
         if len(rules.fleet) > 5 or rules.cells > 100 or rules.turns == "salvo":
-            self.lanes = 20
+            self.lanes = 200 if is_crowded(rules) else 20
 
     def scores(self, batch: Batch) -> Array:
         return occupancy.occupancy(batch)
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        if counts.max() > 1:
+        if counts.max() > 1 or is_crowded(self.rules):
             return super().shoot(batch, counts)
         budget = occupancy.work_per_move(self.rules)
         best = best_cells(batch.geometry, batch.boards, self._cache, batch.unordered == 0, budget)

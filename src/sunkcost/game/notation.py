@@ -21,7 +21,7 @@ def parse_shot(entry: str, rules: Rules) -> Shot:
 def parse_shots(text: str, rules: Rules) -> tuple[Shot, ...]:
     """The entries of a plain text without comments, in the order of their numbers if each has its own."""
     reader = _Reader(Words(text, rules))
-    if not reader.words and (junk := re.sub(r"""[\s,;|"'`\[\]=-]""", "", text)):
+    if not reader.words and (junk := re.sub(r"""[\s,;|"'\[\]=-]""", "", text)):
         raise InputError(f"{quoted(junk)} is not a shot: write a cell and its result, such as E5 miss")
     entries = []
     while reader.open_entry():

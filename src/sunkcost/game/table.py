@@ -70,7 +70,7 @@ def _rows(lines: list[str], delimiter: str, roles: list[str | None]) -> list[str
             by_role[role].append(field)
         players.update(by_role["player"])
         by_role["axis"] = ["".join(sorted(by_role["axis"], key=str.isdigit))]
-        by_role["number"] = [f"{n}." for n in by_role["number"] if n][-1:]
+        by_role["number"] = [f"{n}." for n in by_role["number"] if n.isdecimal()][-1:]
         by_role["detail"] = [
             d for d in by_role["detail"] if d.lower() not in ("none", "null", "na", "n/a", "nan")
         ]

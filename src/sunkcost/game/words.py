@@ -25,19 +25,23 @@ _PLAIN = {
     **dict.fromkeys([0x1A, 0xAD, 0x2060, 0xFE0F, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F)]),
 }
 _WORD = re.compile(r"(?P<number>[0-9]+)(?:\.0+(?![0-9]))?|(?:[^\W0-9_]|[\u0300-\u036f])+")
-# `#3 E5 miss` numbers a move, and `#,cell,result` heads a table.
-_COMMENT = re.compile(r"#(?![0-9]{1,3}[.:) \t]{1,3}\w-?[0-9]|[,;\t\"]{1,3}\w).*|//.*")
+_NOT_COMMENTS = (
+    r"[0-9]{1,3}[.:),; \t]{1,3}\w-?[0-9]",  # A move number: `#3 E5 miss`.
+    r"\"?[,;\t]\"?[^\W\d]{3,12}\"?[,;\t]",  # A column's name: `#,cell,result`.
+    r"(N/A|[A-Z/0]{3,6}[!?])[,;\t]",  # A spreadsheet's error, before the rest of its row.
+)
+_COMMENT = re.compile(rf"#(?!{'|'.join(_NOT_COMMENTS)}).*|//.*")
 _RANGE = re.compile(r" ?(-+>?|\.\.\.?|…|→|:) ?")
 
 
 def plain(text: str) -> str:
-    """Without the typography of word processors, and with one kind of line end."""
-    return "\n".join(text.translate(_PLAIN).splitlines())
+    """Without typography, colour codes or code fences, and with one kind of line end."""
+    return "\n".join(
+        re.sub(r"\x1b\[[0-9;]{0,40}m|```(toml|csv|text)?", "", text).translate(_PLAIN).splitlines()
+    )
 
 
 def uncommented(line: str) -> str:
-    if line.lstrip().startswith("#") and not re.match(r"\s*#([0-9,;]|\tcell)", line, re.IGNORECASE):
-        return ""
     return _COMMENT.sub("", line)
 
 

@@ -8,12 +8,18 @@ from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.sweep import ranks
 from sunkcost.inference.tables import tables
+from sunkcost.kernels.exact import MOST_FREE
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.meanfield import estimate_each
 from sunkcost.kernels.sweep_batch import sweep_each
 
 KILOBYTES = 512
 """The memory for one move's sweep in bulk play."""
+
+
+def is_crowded(rules: Rules) -> bool:
+    """Whether ships may not touch, and are too many to count one by one."""
+    return rules.touch == "none" and len(rules.fleet) > MOST_FREE
 
 
 def placement_chances(batch: Batch, kilobytes: int = KILOBYTES) -> Array:

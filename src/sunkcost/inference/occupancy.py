@@ -4,10 +4,12 @@ import numpy as np
 
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.crowded import is_crowded, placement_chances
 from sunkcost.kernels.density import density
 from sunkcost.kernels.exact import MOST_FREE, count_cells
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.sampler import sample_cells
+from sunkcost.kernels.sweep_batch import cell_chances
 from sunkcost.kernels.wrecks import settle
 
 FAVOUR = 50.0
@@ -35,7 +37,9 @@ def sampled(batch: Batch, samples: int = SAMPLES) -> Array:
 
 
 def occupancy(batch: Batch) -> Array:
-    """Exact where the count fits the budget for a move, and sampled elsewhere."""
+    """Exact where the count fits the budget for a move, and estimated elsewhere."""
+    if is_crowded(batch.rules):
+        return np.asarray(np.minimum(cell_chances(batch.geometry, placement_chances(batch)), 1))
     totals, covered = count_cells(batch.geometry, batch.boards, work_per_move(batch.rules))
     chances = covered / np.maximum(totals, 1)[:, None]
     if len(hard := np.flatnonzero(totals <= 0)):
