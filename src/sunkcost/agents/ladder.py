@@ -35,4 +35,4 @@ class Parity(Memory):
 
     def scores(self, batch: Batch) -> Array:
         colours = np.indices(self.rules.size).sum(axis=0).ravel() % 2
-        return np.maximum(super().scores(batch), 0.5 * (colours == batch.seeds[:, None] % 2))
+        return np.asarray(np.maximum(super().scores(batch), 0.5 * (colours == batch.seeds[:, None] % 2)))

@@ -66,10 +66,15 @@ class Salvo(Agent):
         return per_ship_density(batch)
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        g, boards, budget = batch.geometry, batch.boards, _WORK_PER_SAMPLE * self.samples
-        chances = placement_chances(g, boards, budget, self.samples, batch.move_seeds(1))
-        worth, urgency = self.policy.worth(self.rules, counts), self.policy.urgency
-        volleys = joint_volleys(g, boards.marks, chances, worth, urgency, counts, batch.move_seeds())
+        budget = _WORK_PER_SAMPLE * self.samples
+        chances = placement_chances(batch.geometry, batch.boards, budget, self.samples, batch.move_seeds(1))
+        volleys = self.aim(batch, chances, counts)
         if len(failed := np.flatnonzero(~chances[:, 0].any(axis=1))):
             volleys[failed, : counts[failed].max()] = super().shoot(batch.take(failed), counts[failed])
         return volleys
+
+    def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
+        """The volleys for these placement chances [games, ships, slots]."""
+        worth, urgency = self.policy.worth(self.rules, counts), self.policy.urgency
+        marks, seeds = batch.boards.marks, batch.move_seeds()
+        return joint_volleys(batch.geometry, marks, chances, worth, urgency, counts, seeds)

@@ -76,7 +76,8 @@ class Pattern:
         axes.pcolormesh(shades, cmap="Blues", vmin=-0.2, vmax=2, edgecolors="white", linewidth=1)
         size = min(10, 130 / max(letters, numbers))
         for (row, column), cell in np.ndenumerate(cells):
-            axes.text(column + 0.5, row + 0.5, labels.get(cell, ""), ha="center", va="center", fontsize=size)
+            label = labels.get(int(cell), "")
+            axes.text(column + 0.5, row + 0.5, label, ha="center", va="center", fontsize=size)
         axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
         axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
         axes.set(aspect="equal", ylim=(len(rows), 0), xlabel=self.verdict)
