@@ -1,10 +1,12 @@
 """Runs the `run()` of each module here, which yields rows. Exits 1 if a target is missed."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
 from pathlib import Path
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Baselines get one core too.
 modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
 missed = 0
 for name in sys.argv[1:] or [name for name in modules if not name.startswith("_")]:

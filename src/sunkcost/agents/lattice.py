@@ -16,12 +16,14 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.exact import MOST_FREE
 from sunkcost.kernels.jit import Array
-from sunkcost.kernels.lattice import WEIGHTS, Board, lattice_scores, rank_chances
+from sunkcost.kernels.lattice import WEIGHTS, lattice_scores, rank_chances
+from sunkcost.kernels.maps import Board
 from sunkcost.kernels.value import Game
 
 SHIPPED = Path(__file__).parent.parent / "data" / "lattice.json"
 TABLE_SHAPE = (2, MOST_FREE, len(WEIGHTS))
 """A table of zeros plays the likeliest cell."""
+_NEIGHBOURS = (((1, -1), (1, 1)), ((0, 2), (2, 0)), ((1, -2), (1, 2), (2, -1), (2, 1)), ((2, -2), (2, 2)))
 
 
 def has_few_covers(rules: Rules) -> bool:
@@ -38,9 +40,19 @@ def search_rules(rules: Rules) -> Game:
     slants = np.array([row + column, row - column])
     lattice = (slants % lengths[:, None, None])[:, :, None] == np.arange(lengths[-1])[:, None]
     ring = np.min([row, column, letters - 1 - row, numbers - 1 - column], axis=0)
-    rim = np.array([ring == 0, ring == 1], np.float32)
+    rims = np.array([ring == 0, ring == 1], np.float32)
+    # Each pair of neighbours is listed once, from its earlier cell.
+    steps = [(r, c, kind) for kind, moves in enumerate(_NEIGHBOURS) for r, c in moves if abs(c) < numbers]
+    near = np.array(
+        [(row + r < letters) & (column + c >= 0) & (column + c < numbers) for r, c, _ in steps], np.float32
+    )
+    offsets = np.array([(r * numbers + c, kind) for r, c, kind in steps])
     tie_break = 1 + 2e-6 * np.pad(t.mirrors, ((0, 0), (0, len(cells) - rules.cells))).astype(np.float32)
-    return Game(t.geometry, t.feedback, Board(-lattice.astype(np.int32), rim, tie_break, lengths, numbers))
+    return Game(
+        t.geometry,
+        t.feedback,
+        Board(-lattice.astype(np.int32), rims, near, offsets, tie_break, lengths, numbers),
+    )
 
 
 def read_table(path: str | Path) -> Array:

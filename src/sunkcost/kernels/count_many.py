@@ -27,6 +27,8 @@ class _Looped(NamedTuple):
     """[words of all three families, n]"""
     sizes: Array
     """[3, n]: how much of each family it removes."""
+    reach: Array
+    """[words, 2]: the range of placements, in whole vectors, outside which a word of `removes` is 0."""
 
 
 @kernel
@@ -64,7 +66,7 @@ def _pairs_by_cell(g: Geometry, allowed: Array, d: int, e: int) -> tuple[Array, 
 def _looped(g: Geometry, allowed: Array, ship: int, d: int, e: int, by_cell: Array) -> _Looped:
     words = allowed.shape[1]
     placements = np.zeros(1, np.int64) if ship == _NO_SHIP else _listed(allowed[ship])
-    removes = np.zeros((2 * words + by_cell.shape[1], len(placements)), np.uint64)
+    removes = np.zeros((2 * words + by_cell.shape[1], len(placements) + 15), np.uint64)
     sizes = np.zeros((3, len(placements)), np.int32)
     if ship != _NO_SHIP:
         for i, p in enumerate(placements):
@@ -79,7 +81,13 @@ def _looped(g: Geometry, allowed: Array, ship: int, d: int, e: int, by_cell: Arr
             family = min(w // words, 2)
             for i in range(len(placements)):
                 sizes[family, i] += popcount(removes[w, i])
-    return _Looped(placements, removes, sizes)
+    reach = np.zeros((len(removes), 2), np.uint64)
+    for w in range(len(removes)):
+        for i in range(len(placements)):
+            if removes[w, i]:
+                reach[w, 0], reach[w, 1] = reach[w, 0] if reach[w, 1] else np.uint64(i), np.uint64(i + 1)
+        reach[w, 1] = reach[w, 0] + (reach[w, 1] - reach[w, 0] + np.uint64(15) & ~np.uint64(15))
+    return _Looped(placements, removes, sizes, reach)
 
 
 @kernel
@@ -119,8 +127,8 @@ def _over_c(
         word = shared[w]
         if word:
             family = (w >= words) + (w >= 2 * words)
-            for k in range(n):
-                left[family, k] -= popcount(word & cs.removes[w, k])
+            for j in range(cs.reach[w, 0], cs.reach[w, 1]):
+                left[family, j] -= popcount(word & cs.removes[w, j])
     total = 0
     for k in range(n):
         layouts = np.int32(np.int32(left[0, k] * left[1, k] - left[2, k]) * np.int32(ac[3, k] & bc[3, k]))
@@ -145,7 +153,7 @@ def _pass(
     ab, ac, bc = _pair_table(g, a, as_, b, bs), _pair_table(g, a, as_, c, cs), _pair_table(g, b, bs, c, cs)
     start = np.full(4, allowed.shape[1], np.int32)
     shared = np.empty(len(cs.removes), np.uint64)
-    left = np.empty((3, len(cs.placements)), np.int32)
+    left = np.zeros((3, len(cs.placements) + 15), np.int32)
     counts = np.zeros(len(cs.placements), np.int64)
     total = 0
     for i in range(len(as_.placements)):

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.kernels.bits import size
+from sunkcost.kernels.bits import ONE, bit, lowest, size
 from sunkcost.kernels.boards import Boards
 from sunkcost.kernels.count_few import SCRATCH_ROWS, count_one, count_three, count_two
 from sunkcost.kernels.count_many import count_many
-from sunkcost.kernels.geometry import Geometry, spread
+from sunkcost.kernels.geometry import Geometry
 from sunkcost.kernels.jit import Array, inner, kernel
 from sunkcost.kernels.walk import BUDGET, DONE, GAVE_UP, Walk, advance, new_walk, start
 
@@ -23,6 +23,8 @@ class Counter(NamedTuple):
     scratch: Array
     weights: Array
     """[ships, slots]: after a count, the layouts that use each placement."""
+    used: Array
+    """[ships, words]: the placements whose weights may not be 0."""
     covered: Array
     """[cells]: after a count, the layouts that cover each cell."""
 
@@ -35,6 +37,7 @@ def new_counter(g: Geometry) -> Counter:
         np.empty(ships, np.int64),
         np.empty((SCRATCH_ROWS, slots), np.int64),
         np.empty((ships, slots), np.int64),
+        np.empty((ships, slots // 64), np.uint64),
         np.empty(g.through.shape[1], np.int64),
     )
 
@@ -49,13 +52,39 @@ def _cost(allowed: Array, free: Array) -> int:
 
 
 @inner
+def _spread(g: Geometry, counter: Counter) -> None:
+    """Add each placement's weight to the cells that it covers."""
+    covered = counter.covered
+    for cell in range(len(covered)):
+        covered[cell] = 0
+    for ship in range(len(g.length)):
+        shape, length = g.shape[ship], g.length[ship]
+        for w in range(counter.used.shape[1]):
+            word = counter.used[ship, w]
+            while word:
+                p = np.uint64(w * 64 + lowest(word))
+                word &= word - ONE
+                at, step, weight = (
+                    np.uint64(g.start[shape, p]),
+                    np.uint64(g.step[shape, p]),
+                    counter.weights[ship, p],
+                )
+                end = at + np.uint64(length) * step
+                while at < end:
+                    covered[at] += weight
+                    at += step
+
+
+@inner
 def count(g: Geometry, counter: Counter, marks: Array, allowed: Array, budget: int) -> int:
     """The layouts of a position, or GAVE_UP past `budget` units of work (about a nanosecond each)."""
-    walk, weights, ships = counter.walk, counter.weights, len(g.length)
+    walk, weights, used, ships = counter.walk, counter.weights, counter.used, len(g.length)
     start(walk, marks, allowed, budget)
     for ship in range(ships):
         for slot in range(weights.shape[1]):
             weights[ship, slot] = 0
+        for w in range(allowed.shape[1]):
+            used[ship, w] = 0
     total = 0
     while True:
         depth = advance(g, walk, False)
@@ -75,7 +104,7 @@ def count(g: Geometry, counter: Counter, marks: Array, allowed: Array, budget: i
         if n == 0:
             layouts = 1
         elif n == 1:
-            layouts = count_one(left, free[0], weights, counter.scratch)
+            layouts = count_one(left, free[0], weights)
         elif n == 2:
             layouts = count_two(g, left, free, weights, counter.scratch)
         elif n == 3:
@@ -84,11 +113,14 @@ def count(g: Geometry, counter: Counter, marks: Array, allowed: Array, budget: i
             layouts = count_many(g, left, free, weights)
         total += layouts
         for ship in range(ships):
-            if walk.placed[ship] >= 0:
-                weights[ship, walk.placed[ship]] += layouts
-    counter.covered[:] = 0
-    for ship in range(ships):
-        spread(g, ship, weights[ship], counter.covered)
+            placement = walk.placed[ship]
+            if placement >= 0:
+                weights[ship, placement] += layouts
+                used[ship, placement >> 6] |= bit(placement)
+            else:
+                for w in range(used.shape[1]):
+                    used[ship, w] |= left[ship, w]
+    _spread(g, counter)
     return total
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.kernels.bits import ONE, ZERO, bit, has, lowest
+from sunkcost.kernels.bits import ONE, bit, has, lowest
 from sunkcost.kernels.boards import HIT, SUNK, UNSHOT, Boards
 from sunkcost.kernels.exact import count, new_counter
 from sunkcost.kernels.geometry import Geometry, cell_of
@@ -24,6 +24,8 @@ _FEWEST_AFLOAT = 3
 class Cache(NamedTuple):
     mirrors: Array
     """[symmetries, cells]: where each symmetry takes a cell."""
+    codes: Array
+    """[cells, symmetries]: a random word for a cell's image."""
     entries: Array
     """[a power of two, 2 + words]: a key, the number of ships afloat, and the set of best cells."""
 
@@ -31,26 +33,41 @@ class Cache(NamedTuple):
 def new_cache(mirrors: Array, megabytes: int = 64) -> Cache:
     width = 2 + (mirrors.shape[1] + 63) // 64
     rows = 1 << ((megabytes << 20) // (8 * width)).bit_length() - 1
-    return Cache(mirrors, np.zeros((rows, width), np.uint64))
+    codes = np.random.default_rng(0).integers(2**64, size=mirrors.shape[1], dtype=np.uint64)
+    return Cache(mirrors, codes[mirrors.T].copy(), np.zeros((rows, width), np.uint64))
 
 
 @inner
-def _hash(g: Geometry, boards: Boards, game: int, mirror: Array) -> Word:
-    """Order matters only in which hits came before each sinking, so only that is hashed."""
-    key, hits = ZERO, ZERO
+def _hash(g: Geometry, boards: Boards, game: int, codes: Array, keys: Array, hits: Array) -> int:
+    """Fill `keys` for each mirror image, and return the image of the least.
+
+    Order matters only in which hits came before each sinking, so only that is hashed.
+    """
+    for m in range(len(keys)):
+        keys[m] = hits[m] = 0
     for n in range(boards.shots[game]):
-        cell = boards.log[game, n, 0]
+        cell, ships, revealed = (
+            np.uint64(boards.log[game, n, 0]),
+            boards.log[game, n, 1],
+            boards.log[game, n, 2],
+        )
         mark = boards.marks[game, cell]
-        ships, revealed = boards.log[game, n, 1], boards.log[game, n, 2]
-        shot = mix(ships, mirror[cell] * 4 + mark)
-        if revealed >= 0:
-            ship = lowest(np.uint64(ships))
-            for i in range(g.length[ship]):
-                key += mix(shot, mirror[cell_of(g, ship, revealed, i)])
-        key += mix(hits, shot) if mark == SUNK else shot
-        if mark >= HIT:
-            hits += shot
-    return key | ONE
+        if mark < HIT:
+            for m in range(len(keys)):
+                keys[m] += codes[cell, m]
+            continue
+        for m in range(len(keys)):
+            shot = mix(codes[cell, m], ships * 4 + mark)
+            keys[m] += mix(hits[m], shot) if mark == SUNK else shot
+            hits[m] += shot
+            if revealed >= 0:
+                ship = lowest(np.uint64(ships))
+                for i in range(g.length[ship]):
+                    keys[m] += mix(shot, codes[cell_of(g, ship, revealed, i), m])
+    least = 0
+    for m in range(len(keys)):
+        least = m if keys[m] < keys[least] else least
+    return least
 
 
 @inner
@@ -71,18 +88,17 @@ def best_cells(g: Geometry, boards: Boards, cache: Cache, cacheable: Array, budg
     """[games, cells]: which unshot cells are likeliest to hold a ship; none where counting gave up."""
     games, cells = boards.marks.shape
     counter = new_counter(g)
+    keys, hits = np.empty(len(cache.mirrors), np.uint64), np.empty(len(cache.mirrors), np.uint64)
     best = np.zeros((games, cells), np.bool_)
     for game in range(games):
         marks, afloat = boards.marks[game], len(g.length)
         for cell in range(cells):
             afloat -= marks[cell] == SUNK
         cached = cacheable[game] and afloat >= _FEWEST_AFLOAT
-        key, side, row = ~ZERO, 0, 0
+        key, side, row = ONE, 0, 0
         if cached:
-            for m in range(len(cache.mirrors)):
-                image = _hash(g, boards, game, cache.mirrors[m])
-                if image <= key:
-                    key, side = image, m
+            side = _hash(g, boards, game, cache.codes, keys, hits)
+            key = keys[side] | ONE
             row = _row_for(cache.entries, key)
             if cache.entries[row, 0] == key:
                 stored = cache.entries[row, 2:]
@@ -93,7 +109,7 @@ def best_cells(g: Geometry, boards: Boards, cache: Cache, cacheable: Array, budg
             continue
         most = 0
         for cell in range(cells):
-            most = max(most, counter.covered[cell] if marks[cell] == UNSHOT else 0)
+            most = max(most, counter.covered[cell] * (marks[cell] == UNSHOT))
         for cell in range(cells):
             best[game, cell] = (counter.covered[cell] == most) & (marks[cell] == UNSHOT)
         # A mirror image takes slightly different work, so keep only what is well inside the budget.

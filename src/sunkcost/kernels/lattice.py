@@ -2,16 +2,13 @@
 
 A game ends when the last ship is found, usually the smallest. So a shot is worth more when it
 
-- may find a small ship rather than a large one;
+- may find a small ship, or one that is otherwise costly to find;
 - lies on a *lattice* (every k-th diagonal) that can finish the hunt for a k-cell ship cheaply;
-- covers placements that no other good cell covers.
+- covers placements that no rival cell covers well;
+- would help the hunt even as a miss, when it is aimed at a ship already found.
 
 How much more is set by a row of weights, chosen by the *phase*: how many ships are still unfound,
-and whether the smallest of them is longer than two cells.
-
-Maps are float32 rows of `span` cells, and placements are filed by direction and first cell, so that
-every step is a flat loop over shifted rows, which compiles to vector instructions. Sums across a map
-are taken in integers, so the policy plays alike whatever a processor's vector width.
+and whether the smallest of them is longer than two cells. With all weights 0 it plays greedily.
 """
 
 from typing import NamedTuple
@@ -23,47 +20,26 @@ from sunkcost.kernels.boards import HIT, UNSHOT, Boards
 from sunkcost.kernels.estimate import Estimator, estimate, load, new_estimator
 from sunkcost.kernels.geometry import Geometry, cell_of
 from sunkcost.kernels.jit import Array, inner, kernel
+from sunkcost.kernels.maps import Board, F, U, add_neighbours, add_rivals, align, cover, highest, take_roots
 
 WEIGHTS = (
     *("ship +1", "ship +2", "ship +3", "own lattice", "own lattice +1", "own lattice +2"),
-    *("smallest lattice", "lattice sharpness", "rim", "inner rim", "open hits"),
+    *("smallest lattice", "lattice sharpness", "cost", "both ways", "rim", "inner rim"),
+    *("diagonal", "two apart", "knight's move", "two diagonally"),
     *("rival", "rival squared", "rival +1", "second rival", "second rival squared"),
+    *("found", "found hunt", "found squared", "found lattice"),
 )
 """The columns of a weight table [2, 5, len(WEIGHTS)]; +n is a ship n longer than the smallest unfound."""
-_SHIP, _OWN, _SMALLEST, _SHARPNESS, _RIM, _INNER, _OPEN, _RIVAL, _RIVAL_NEXT, _SECOND = (
-    0,
-    3,
-    6,
-    7,
-    8,
-    9,
-    10,
-    11,
-    13,
-    14,
-)
-_LIKELY = 0.3
-"""The chance from which a ship counts as unfound."""
-_F = np.float32
-_U = np.uint64
-
-
-class Board(NamedTuple):
-    """What the policy knows of the board's shape, as float32 [..., span] unless said."""
-
-    lattice: Array
-    """[shapes, 2, longest, span] of int32: all bits set on each of the lattices, in both slants."""
-    rim: Array
-    """[2, span]: 1 on the rim, and 1 next to it."""
-    tie_break: Array
-    """[symmetries, span]: just over 1, rising through each mirror image of the board."""
-    lengths: Array
-    """[shapes] of int64"""
-    numbers: int
+_SHIP, _OWN, _SMALLEST, _SHARPNESS, _COST, _BOTH_WAYS, _RIM, _NEIGHBOURS = 0, 3, 6, 7, 8, 9, 10, 12
+_RIVAL, _RIVAL_NEXT, _SECOND_RIVAL, _FINISH = 16, 18, 19, 21
+_LIKELY = 0.19
+"""The chance from which a ship counts as unfound. Of five ships, if one is unfound, one is this likely."""
+_FOUND, _UNFOUND, _ACROSS, _DOWN, _ALIGNED, _LATTICE, _RELATIVE, _SCORE = range(8)
+"""The rows of `Scorer.maps`."""
 
 
 class Scorer(NamedTuple):
-    """Working memory, reused from one position to the next. Rows have room to shift past `span`."""
+    """Working memory, reused from one position to the next. `kernels.maps` explains spans and rows."""
 
     estimator: Estimator
     starts: Array
@@ -72,26 +48,23 @@ class Scorer(NamedTuple):
     """[shapes]"""
     cost: Array
     """[2, longest]"""
-    maps: Array
-    """[7, row]"""
-    whole: Array
+    roots: Array
     """[span] of int32"""
+    maps: Array
+    """[8, row]"""
     score: Array
     """[span]: the result; 0 where no ship can be."""
     score_bits: Array
     """The same memory as int32, which sorts alike."""
 
 
-_FOUND, _ANY, _ONE_SHAPE, _ALIGNED, _LATTICE, _RELATIVE, _SCORE = range(7)
-
-
 @kernel
 def new_scorer(g: Geometry, board: Board) -> Scorer:
-    shapes, _, longest, span = board.lattice.shape
-    row = span + longest * board.numbers
-    starts, maps = np.zeros((shapes, 2, row), _F), np.zeros((7, row), _F)
-    cost, whole, score = np.empty((2, longest)), np.empty(span, np.int32), maps[_SCORE, :span]
-    return Scorer(new_estimator(g), starts, np.empty(shapes), cost, maps, whole, score, score.view(np.int32))
+    shapes, _, longest, span = board.lattices.shape
+    row = span + (longest + 2) * (board.numbers + 1)
+    starts, maps = np.zeros((shapes, 2, row), F), np.zeros((8, row), F)
+    cost, roots, score = np.empty((2, longest)), np.empty(span, np.int32), maps[_SCORE, :span]
+    return Scorer(new_estimator(g), starts, np.empty(shapes), cost, roots, maps, score, score.view(np.int32))
 
 
 @inner
@@ -99,7 +72,7 @@ def _file_chances(g: Geometry, s: Scorer, allowed: Array) -> tuple[int, float]:
     """Fill `starts`, `mass` and the map of found ships. Returns the smallest unfound ship, and how many."""
     e, found = s.estimator, s.maps[_FOUND]
     for cell in range(len(s.score)):
-        found[cell] = s.maps[_ANY, cell] = s.score[cell] = 0
+        found[cell] = s.maps[_UNFOUND, cell] = s.score[cell] = 0
     for shape in range(len(s.mass)):
         s.mass[shape] = 0
     smallest, unfound = -1, 0.0
@@ -112,16 +85,16 @@ def _file_chances(g: Geometry, s: Scorer, allowed: Array) -> tuple[int, float]:
                 for cell in range(len(s.score)):
                     starts[0, cell] = starts[1, cell] = 0
             while word:
-                p = _U(w * 64 + lowest(word))
+                p = U(w * 64 + lowest(word))
                 word &= word - ONE
-                starts[_U(g.step[shape, p] > 1), _U(g.start[shape, p])] += _F(e.chance[ship, p])
+                starts[U(g.step[shape, p] > 1), U(g.start[shape, p])] += F(e.chance[ship, p])
                 mass += e.chance[ship, p]
             word = allowed[ship, w] & ~e.loose[ship, w]
             while word:
                 placement = w * 64 + lowest(word)
                 word &= word - ONE
                 for i in range(g.length[ship] if e.chance[ship, placement] else 0):
-                    found[cell_of(g, ship, placement, i)] += _F(e.chance[ship, placement])
+                    found[cell_of(g, ship, placement, i)] += F(e.chance[ship, placement])
         s.mass[shape] += mass
         unfound += mass
         if mass > _LIKELY and (smallest < 0 or g.length[ship] < g.length[smallest]):
@@ -130,101 +103,65 @@ def _file_chances(g: Geometry, s: Scorer, allowed: Array) -> tuple[int, float]:
 
 
 @inner
-def _cover(starts: Array, length: int, numbers: int, span: int, out: Array) -> None:
-    """From the chances of starting on each cell to those of covering it."""
-    for cell in range(span):
-        out[cell] = starts[0, cell] + starts[1, cell]
-    for i in range(1, length):
-        for way in range(2):
-            shift = _U(i * numbers if way else i)
-            for cell in range(span):
-                out[_U(cell) + shift] += starts[way, cell]
+def _add_shapes(board: Board, s: Scorer, smallest: int, weights: Array) -> None:
+    """Score each cell by its chances of each unfound shape, the least of which has length `smallest`."""
+    across, down, span = s.maps[_ACROSS], s.maps[_DOWN], len(s.score)
+    sharpness, both_ways, least_cost = 0.3 * np.exp(weights[_SHARPNESS]), F(weights[_BOTH_WAYS]), 0.0
+    for shape in range(len(board.lengths)):
+        length = board.lengths[shape]
+        if s.mass[shape] == 0:
+            continue
+        cover(s.starts[shape, 0], length, 1, span, across)
+        cover(s.starts[shape, 1], length, board.numbers, span, down)
+        for cell in range(span):
+            # From here on `across` holds both directions, and `down` the lesser.
+            one, other = across[cell], down[cell]
+            across[cell], down[cell] = one + other, one if one < other else other
+        cost, longer = take_roots(across, s.roots) / (s.mass[shape] * length**2), max(0, length - smallest)
+        least_cost = cost if length == smallest else least_cost
+        aligned = s.maps[_LATTICE if length == smallest else _ALIGNED]
+        if longer < 3:
+            align(board.lattices[shape], length, s.roots, sharpness / s.mass[shape], s.cost, aligned)
+        worth, own = F(1), F(weights[_OWN + longer] if longer < 3 else 0.0)
+        if longer and cost * least_cost > 0:
+            dearness = np.log(cost * length / (least_cost * smallest))
+            worth = F(np.exp(weights[_SHIP + min(longer, 3) - 1] + weights[_COST] * dearness))
+        for cell in range(span):
+            s.maps[_UNFOUND, cell] += across[cell]
+            chance = across[cell] + both_ways * down[cell]
+            s.score[cell] += worth * chance * (F(1) + own * (aligned[cell] - F(0.5)))
 
 
 @inner
-def _align(lattices: Array, length: int, chance: Array, sharpness: float, s: Scorer, out: Array) -> None:
-    """Near 1 on the lattice that finishes the hunt for a ship soonest, and less on the others.
-
-    Trying cells of chances p in the best order takes about (sum of sqrt p)^2 / 2 shots (Arikan, 1996).
-    """
-    roots, cost, least, slants = s.whole, s.cost, np.inf, 2 if length > 2 else 1
-    for cell in range(len(roots)):
-        roots[cell] = np.int32(np.sqrt(chance[cell]) * _F(4096))
-        out[cell] = 0
-    for slant in range(slants):
-        for k in range(length):
-            total = np.int32(0)
-            for cell in range(len(roots)):
-                total = np.int32(total + np.int32(roots[cell] & lattices[slant, k, cell]))
-            cost[slant, k] = (total / 4096) ** 2
-            least = min(least, cost[slant, k])
-    for slant in range(slants):
-        for k in range(length):
-            excess = sharpness * (cost[slant, k] - least)
-            worth = _F(1 / (1 + excess + excess**2))
-            for cell in range(len(roots)):
-                here = worth if lattices[slant, k, cell] else _F(0)
-                out[cell] = here if here > out[cell] else out[cell]
-
-
-@inner
-def _rivals(starts: Array, length: int, numbers: int, linear: float, square: float, s: Scorer) -> None:
-    """Adjust each placement's worth to a cell by the score of its cells on either side, which rival it."""
-    relative, score, a, b = s.maps[_RELATIVE], s.score, _F(linear), _F(square)
-    for way in range(2):
-        step = numbers if way else 1
-        for i in range(length):
-            here, before, after = _U(i * step), _U((i - 1) % length * step), _U((i + 1) % length * step)
-            for cell in range(len(score)):
-                one, other = relative[_U(cell) + before], relative[_U(cell) + after]
-                rival = (one if one > other else other) - _F(0.7)
-                s.maps[_SCORE, _U(cell) + here] += starts[way, cell] * rival * (a + b * rival)
-
-
-@inner
-def _top(s: Scorer) -> int:
-    """The first cell of the highest score, or -1 if none is positive."""
-    top = np.int32(0)
+def _rescale(s: Scorer) -> None:
+    """Take the scores so far as a share of the best."""
+    top = highest(s.score_bits)
+    scale = F(1) / s.score[top] if top >= 0 else F(0)
     for cell in range(len(s.score)):
-        top = max(top, s.score_bits[cell])
-    first = np.int32(len(s.score))
-    for cell in range(len(s.score)):
-        first = min(first, np.int32(cell if s.score_bits[cell] == top else len(s.score)))
-    return int(first) if top else -1
+        s.maps[_RELATIVE, cell] = s.score[cell] * scale
 
 
 @inner
 def _hunt(board: Board, s: Scorer, smallest: int, weights: Array) -> None:
-    """Fill `s.score` with each cell's worth for finding the unfound ships, of least length `smallest`."""
-    score, chance, lattice, span = s.score, s.maps[_ONE_SHAPE], s.maps[_LATTICE], len(s.score)
-    lengths, sharpness = board.lengths, 0.3 * np.exp(weights[_SHARPNESS])
-    for shape in range(len(lengths)):
-        if s.mass[shape] == 0:
-            continue
-        longer = max(0, lengths[shape] - smallest)
-        _cover(s.starts[shape], lengths[shape], board.numbers, span, chance)
-        aligned = lattice if lengths[shape] == smallest else s.maps[_ALIGNED]
-        if longer < 3:
-            _align(board.lattice[shape], lengths[shape], chance, sharpness / s.mass[shape], s, aligned)
-        worth = _F(np.exp(weights[_SHIP + min(longer, 3) - 1]) if longer else 1.0)
-        own = _F(weights[_OWN + longer] if longer < 3 else 0.0)
-        for cell in range(span):
-            s.maps[_ANY, cell] += chance[cell]
-            score[cell] += worth * chance[cell] * (_F(1) + own * (aligned[cell] - _F(0.5)))
-    bonus, rim, inner_rim = _F(weights[_SMALLEST]), _F(weights[_RIM]), _F(weights[_INNER])
-    for cell in range(span):
-        ring = rim * board.rim[0, cell] + inner_rim * board.rim[1, cell]
-        score[cell] *= _F(1) + bonus * (lattice[cell] - _F(0.5)) + ring
-    for column in (_RIVAL, _SECOND):
-        top = _top(s)
-        scale = _F(1) / score[top] if top >= 0 else _F(0)
-        for cell in range(span):
-            s.maps[_RELATIVE, cell] = score[cell] * scale
-        for shape in range(len(lengths)):
-            if lengths[shape] == smallest:
-                _rivals(s.starts[shape], smallest, board.numbers, weights[column], weights[column + 1], s)
-            elif lengths[shape] == smallest + 1 and s.mass[shape] and column == _RIVAL:
-                _rivals(s.starts[shape], smallest + 1, board.numbers, weights[_RIVAL_NEXT], 0.0, s)
+    """Fill `s.score` with each cell's worth for finding the unfound ships."""
+    _add_shapes(board, s, smallest, weights)
+    factor, relative, score = s.maps[_ALIGNED], s.maps[_RELATIVE], s.maps[_SCORE]
+    bonus, rim, inner_rim = F(weights[_SMALLEST]), F(weights[_RIM]), F(weights[_RIM + 1])
+    for cell in range(len(s.score)):
+        rims = rim * board.rims[0, cell] + inner_rim * board.rims[1, cell]
+        factor[cell] = F(1) + bonus * (s.maps[_LATTICE, cell] - F(0.5)) + rims
+        relative[cell] = s.maps[_UNFOUND, cell] == 0
+    add_neighbours(board, relative, weights[_NEIGHBOURS:], factor)
+    for cell in range(len(s.score)):
+        score[cell] *= factor[cell]
+    for column in (_RIVAL, _SECOND_RIVAL):
+        _rescale(s)
+        for shape in range(len(board.lengths)):
+            length, starts = board.lengths[shape], s.starts[shape]
+            if length == smallest:
+                add_rivals(starts, length, board, relative, weights[column], weights[column + 1], score)
+            elif length == smallest + 1 and s.mass[shape] and column == _RIVAL:
+                add_rivals(starts, length, board, relative, weights[_RIVAL_NEXT], 0.0, score)
 
 
 @inner
@@ -233,18 +170,22 @@ def rank(
 ) -> int:
     """Fill `s.score` from the estimator's chances. Returns the best cell, or -1 if no ship is left."""
     smallest, unfound = _file_chances(g, s, allowed)
-    found, score, found_worth = s.maps[_FOUND], s.score, _F(1)
+    found, score = s.maps[_FOUND], s.score
+    worth, hunt, square, lattice = F(1), F(0), F(0), F(0)
     if smallest >= 0:
         weights = table[int(g.length[smallest] > 2), max(0, min(int(unfound + 0.49), table.shape[1]) - 1)]
         _hunt(board, s, g.length[smallest], weights)
-        found_worth = _F(np.exp(weights[_OPEN]))
+        worth, hunt = F(np.exp(weights[_FINISH])), F(weights[_FINISH + 1])
+        square, lattice = F(weights[_FINISH + 2]), F(weights[_FINISH + 3])
     for cell in range(len(score)):
-        chance = found[cell] + s.maps[_ANY, cell]
-        worth, floor = score[cell] + found_worth * found[cell], _F(1e-3) * chance
-        score[cell] = (worth if worth > floor else floor) * board.tie_break[mirror, cell] * _F(chance > 0)
+        hunted = s.maps[_UNFOUND, cell] > 0
+        useful = hunt * s.maps[_RELATIVE, cell] + lattice * s.maps[_LATTICE, cell] if hunted else F(0)
+        total = score[cell] + worth * found[cell] * (F(1) + useful + square * found[cell])
+        floor = F(1e-3) * (found[cell] + s.maps[_UNFOUND, cell])
+        score[cell] = (total if total > floor else floor) * board.tie_break[mirror, cell] * F(floor > 0)
     for cell in range(len(marks)):
-        score[cell] *= _F(marks[cell] == UNSHOT)
-    return _top(s)
+        score[cell] *= F(marks[cell] == UNSHOT)
+    return highest(s.score_bits)
 
 
 @kernel

@@ -14,7 +14,8 @@ from sunkcost.kernels.boards import ANY_SHIP, MISS, SUNK, hits_on, narrow
 from sunkcost.kernels.estimate import clear_wrecks, estimate
 from sunkcost.kernels.geometry import Geometry
 from sunkcost.kernels.jit import Array, Word, inner, kernel
-from sunkcost.kernels.lattice import Board, Scorer, new_scorer, rank
+from sunkcost.kernels.lattice import Scorer, new_scorer, rank
+from sunkcost.kernels.maps import Board
 from sunkcost.kernels.referee import Feedback, answer
 from sunkcost.kernels.rng import mix
 from sunkcost.kernels.walk import list_hits

@@ -28,22 +28,36 @@ from sunkcost.specs import within
 
 _PAIRS, _TASKS = 2500, 4
 GAMES_A_STEP = 2 * _PAIRS * _TASKS
-_RATE = 5.0
-_NUDGES = {
-    "ship": 0.25, "own lattice": 0.12, "smallest lattice": 0.07, "lattice sharpness": 0.5, "rim": 0.05,
-    "inner rim": 0.025, "open hits": 0.3, "rival": 0.15, "rival squared": 0.3, "second rival": 0.15,
-    "second rival squared": 0.3,
-}  # fmt: skip
-"""Sized so that each changes a near-best cell's score by a few percent."""
-_NUDGE = np.array([_NUDGES[name.partition(" +")[0]] for name in WEIGHTS])
-_START = {
-    "ship +1": -0.5,
-    "ship +2": -0.8,
-    "ship +3": -1.0,
-    "smallest lattice": 0.2,
-    "open hits": 0.3,
-    "rival": -0.2,
+_RATE = 4.0
+_START_AND_NUDGE = {
+    "ship +1": (-0.3, 0.2),
+    "ship +2": (-0.7, 0.25),
+    "ship +3": (-1.0, 0.3),
+    "own lattice": (0.1, 0.1),
+    "own lattice +1": (0.05, 0.12),
+    "own lattice +2": (0.05, 0.15),
+    "smallest lattice": (0.2, 0.06),
+    "lattice sharpness": (0.2, 0.6),
+    "cost": (0.5, 0.5),
+    "both ways": (0.0, 0.15),
+    "rim": (0.0, 0.04),
+    "inner rim": (0.0, 0.02),
+    "diagonal": (0.0, 0.015),
+    "two apart": (0.0, 0.015),
+    "knight's move": (0.0, 0.01),
+    "two diagonally": (0.0, 0.012),
+    "rival": (-0.3, 0.15),
+    "rival squared": (0.0, 0.3),
+    "rival +1": (-0.1, 0.12),
+    "second rival": (-0.1, 0.12),
+    "second rival squared": (0.1, 0.3),
+    "found": (-0.4, 0.25),
+    "found hunt": (0.1, 0.25),
+    "found squared": (0.0, 0.4),
+    "found lattice": (0.0, 0.12),
 }
+"""Starts are rounded from a short trial. A nudge changes a near-best cell's score by a few percent."""
+_START, _NUDGE = np.array([_START_AND_NUDGE[name] for name in WEIGHTS]).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +76,7 @@ def _slope(task: _Task) -> tuple[Array, float]:
     rng = np.random.default_rng(seeds[0])
     # Part of each nudge is common to all numbers of ships, so that what they share is learned from all.
     common = rng.standard_normal((_PAIRS, TABLE_SHAPE[0], 1, TABLE_SHAPE[2]))
-    nudges = 0.7 * (common + rng.standard_normal((_PAIRS, *TABLE_SHAPE)))
+    nudges = 0.85 * common + 0.5 * rng.standard_normal((_PAIRS, *TABLE_SHAPE))
     game, boards, no_first = (
         search_rules(task.rules),
         Batch.empty(task.rules, seeds[:1]).boards,
@@ -84,7 +98,7 @@ def tune_lattice(
     workers: Pool = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """Write the mean weights of the last half of the steps to `out`. The same call resumes a stopped run."""
+    """Write the mean weights of the last two thirds of the steps to `out`. The same call resumes a stopped run."""
     within("steps", steps, 1, 10**5)
     if not has_few_covers(rules):
         raise InputError("the lattice policy needs at most five ships, and sinkings announced")
@@ -105,7 +119,7 @@ def tune_lattice(
             strict=True,
         )
         table = table - _RATE * min(1, 1.5 - step / steps) * _NUDGE * np.mean(slopes, axis=0)
-        mean += (table - mean) / max(1, step + 1 - steps // 2)
+        mean += (table - mean) / max(1, step + 1 - steps // 3)
         stored["nudged_shots"].append(round(float(np.mean(shots)), 3))
         stored["weights"] = {name: mean[..., i].round(3).tolist() for i, name in enumerate(WEIGHTS)}
         stored["state"] = {"table": table.tolist(), "mean": mean.tolist()} if step + 1 < steps else None
@@ -117,7 +131,7 @@ def tune_lattice(
 
 def _resumed(out: str | Path, run: dict[str, Any]) -> dict[str, Any]:
     if not Path(out).exists():
-        table = np.tile([_START.get(name, 0.0) for name in WEIGHTS], (*TABLE_SHAPE[:2], 1)).tolist()
+        table = np.tile(_START, (*TABLE_SHAPE[:2], 1)).tolist()
         return {**run, "nudged_shots": [], "state": {"table": table, "mean": table}}
     read_table(out)
     stored: dict[str, Any] = json.loads(read_text(out))
