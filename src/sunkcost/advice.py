@@ -5,13 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from sunkcost.agents.adaptive import Adaptive
+from sunkcost.agents.base import Agent
+from sunkcost.agents.basic import Exact
 from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
 from sunkcost.game.position import Position
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.opponent import Opponent
+from sunkcost.inference.possible import check_fits
 from sunkcost.inference.posterior import Posterior, posterior
+from sunkcost.inference.prior import Prior, make_prior
+from sunkcost.kernels.pick import top_cells
 from sunkcost.specs import within
 
-DEFAULT_AGENT = "exact"
+DEFAULT_AGENT = "champion"
 
 
 @dataclass(frozen=True)
@@ -41,23 +48,93 @@ class Advice:
 
 def advise(
     position: Position,
-    agent: AgentSpec = DEFAULT_AGENT,
+    agent: AgentSpec | None = None,
     *,
     shots: int | None = None,
     seed: int = 0,
     exact: bool = False,
+    prior: str | Prior = "uniform",
+    profile: str | None = None,
 ) -> Advice:
-    """Ask an agent for `shots` cells: by default one, or in Salvo one for each ship of the fleet."""
+    """Ask an agent for `shots` cells: by default one, or in Salvo one for each ship of the fleet.
+
+    The odds follow `prior` and the habits in `profile`. Of the agents, only `adaptive` does too, so it
+    is the default when either is given.
+    """
+    count, opponent = _count(position, shots), _opponent(position, prior, profile)
+    label, shooter = _adviser(position, agent, opponent)
+    found = _odds(position, opponent, exact, seed)
+    return Advice(_choose(position, shooter, count, seed, None if opponent else found), found, label)
+
+
+def odds(
+    position: Position,
+    *,
+    exact: bool = False,
+    seed: int = 0,
+    prior: str | Prior = "uniform",
+    profile: str | None = None,
+) -> Posterior:
+    """The posterior that `advise` gives, without waiting for an agent."""
+    return _odds(position, _opponent(position, prior, profile), exact, seed)
+
+
+def choose(
+    position: Position,
+    agent: AgentSpec | None = None,
+    *,
+    shots: int | None = None,
+    seed: int = 0,
+    prior: str | Prior = "uniform",
+    profile: str | None = None,
+) -> list[str]:
+    """The shots that `advise` gives, for a position that `odds` has accepted."""
+    shooter = _adviser(position, agent, _opponent(position, prior, profile))[1]
+    return _choose(position, shooter, _count(position, shots), seed, None)
+
+
+def _count(position: Position, shots: int | None) -> int:
     rules = position.rules
     if shots is None:
         shots = len(rules.fleet) if rules.turns == "salvo" else 1
     within("shots", shots, 1, rules.cells)
-    shooter = make_agent(agent, rules)
-    found = posterior(position, exact=exact, seed=seed)
-    cells: list[int] = []
-    if not position.finished:
-        batch = Batch.of([position], seed)
+    return min(shots, len(position.unshot))
+
+
+def _opponent(position: Position, prior: str | Prior, profile: str | None) -> Opponent | None:
+    """None where every layout is equally likely."""
+    check_fits(position.rules)
+    believed = make_prior(prior, position.rules)
+    if profile is None and believed.is_uniform:
+        return None
+    opponent = Opponent.known(position.rules, believed, profile)
+    return opponent if opponent.games or not believed.is_uniform else None
+
+
+def _odds(position: Position, opponent: Opponent | None, exact: bool, seed: int) -> Posterior:
+    return posterior(position, exact=exact, seed=seed, prior=opponent.mixture if opponent else "uniform")
+
+
+def _adviser(position: Position, agent: AgentSpec | None, opponent: Opponent | None) -> tuple[str, Agent]:
+    agent = agent or ("adaptive" if opponent else DEFAULT_AGENT)
+    shooter = make_agent(agent, position.rules)
+    if opponent and isinstance(shooter, Adaptive):
+        shooter.start = opponent
+    return agent_label(agent), shooter
+
+
+def _choose(
+    position: Position, shooter: Agent, count: int, seed: int, uniform: Posterior | None
+) -> list[str]:
+    if position.finished:
+        return []
+    batch, counts = Batch.of([position], seed), np.array([count])
+    if type(shooter) is Exact:
+        # In bulk play it samples early on a crowded board. For one shot there is time to count.
+        grid = (uniform or posterior(position, seed=seed)).grid
+        cells = top_cells(grid.reshape(1, -1), batch.boards.marks, counts, batch.move_seeds())
+    else:
         shooter.begin_match(1)
         shooter.begin_game(batch.seeds)
-        cells = shooter.shoot(batch, np.array([min(shots, len(position.unshot))]))[0].tolist()
-    return Advice([rules.cell_name(cell) for cell in cells], found, agent_label(agent))
+        cells = shooter.shoot(batch, counts)
+    return [position.rules.cell_name(cell) for cell in cells[0].tolist()]

@@ -24,6 +24,8 @@ from sunkcost.game.presets import from_mapping
 from sunkcost.game.rules import Rules
 
 VERSION = 1
+REMEMBERED = 200
+"""How many of the latest fleets, and of the latest games' shots, are learned from. The file keeps all."""
 _LONGEST_NAME = 40
 _LARGEST_FILE = 64 * MEGABYTE
 
@@ -62,9 +64,10 @@ class Profile:
     def open(name: str, *, create: bool = False) -> "Profile":
         """The profile of this name, in any letter case."""
         name = unicodedata.normalize("NFC", name).strip()
-        if not (1 <= len(name) <= _LONGEST_NAME and name.isprintable()):
+        # A comma would end the name in a spec such as `adaptive:profile=NAME`.
+        if not (1 <= len(name) <= _LONGEST_NAME and name.isprintable()) or "," in name:
             raise InputError(
-                f"a profile's name has 1 to {_LONGEST_NAME} printable characters, unlike {quoted(name)}"
+                f"{quoted(name)} is no profile name: use 1 to {_LONGEST_NAME} printable characters, no comma"
             )
         path = folder() / f"{sha256(name.casefold().encode()).hexdigest()[:32]}.json"
         if create:
@@ -95,13 +98,24 @@ class Profile:
         """Add one game."""
         self.extend([Game(rules, fleet, incoming)])
 
-    def extend(self, games: Iterable[Game]) -> None:
-        """Add several games, all or none."""
+    def extend(self, games: Iterable[Game]) -> int:
+        """Add several games, all or none. Returns how many the profile then holds."""
         added = [_stored(game) for game in games]
         with _locked(self.path):
             contents = _read(self.path)
             contents["games"] += added
             _write(self.path, contents)
+        return len(contents["games"])
+
+    def undo(self) -> int:
+        """Take back the game added last. Returns how many are left."""
+        with _locked(self.path):
+            contents = _read(self.path)
+            if not contents["games"]:
+                raise InputError(f"the profile {quoted(self.name)} has no game to take back")
+            contents["games"].pop()
+            _write(self.path, contents)
+        return len(contents["games"])
 
     def delete(self) -> None:
         with _locked(self.path):

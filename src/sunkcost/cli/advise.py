@@ -21,6 +21,11 @@ def advise(
     file: Annotated[str | None, Option(help="Read the position from a file, or from stdin with -.")] = None,
     agent: Annotated[str | None, Option(help="Who chooses the shot. [default: the strongest]")] = None,
     shots: Annotated[int | None, Option(help="How many shots. [default: 1; in Salvo, a full volley]")] = None,
+    prior: Annotated[
+        str,
+        Option(help="How fleets are placed: uniform, human or hidden. Add :apart=0.8 if 80% never touch."),
+    ] = "uniform",
+    profile: Annotated[str | None, Option(help="Use what is known of this opponent's habits.")] = None,
     exact: Annotated[bool, Option("--exact", help="Wait for exact odds rather than sampling.")] = False,
     explain: Annotated[bool, Option("--explain", help="Show an ensemble's maps and their blend.")] = False,
     interactive: Annotated[bool, Option("--interactive", help="Advise a whole game, shot by shot.")] = False,
@@ -31,24 +36,58 @@ def advise(
     """Give the best next shot, and every cell's chance of holding a ship."""
     if file is not None and position:
         raise InputError("give a position or --file, not both")
+    if interactive and (json or explain or plot or file == "-"):
+        raise InputError("--interactive cannot go with --json, --explain, --plot or --file -")
     parsed = Position.parse(position if file is None else read_text(file), rules)
 
     from sunkcost import advice, plots
 
-    found = advice.advise(parsed, agent or advice.DEFAULT_AGENT, shots=shots, seed=seed, exact=exact)
     if plot:
-        plots.plot_heatmap(
-            plot, parsed, found.posterior.grid, [rules.parse_cell(name) for name in found.shots]
-        )
-    if json:
+        plots.check_path(plot)
+    adviser = agent or ("ensemble" if explain else None)
+
+    def ask(now: Position, guns: int | None = None) -> "Advice":
+        count = shots if guns is None else guns
+        return advice.advise(now, adviser, shots=count, seed=seed, exact=exact, prior=prior, profile=profile)
+
+    if interactive:
+        from sunkcost.cli.interactive import interact
+
+        given = {"agent": agent, "shots": shots, "profile": profile, "seed": seed or None}
+        given["prior"] = None if prior == "uniform" else prior
+        flags = [f"--{name}={value}" for name, value in given.items() if value is not None]
+        interact(parsed, ask, flags + ["--exact"] * exact)
+        return
+    found = ask(parsed)
+    if plot:
+        plots.plot_heatmap(plot, parsed, found.posterior.grid, _marked(found))
+    if explain:
+        _show_explained(found, seed, json)
+    elif json:
         show_json(found.to_json())
     else:
         show_advice(found)
 
 
+def _marked(advice: "Advice") -> list[int]:
+    return [advice.posterior.position.rules.parse_cell(name) for name in advice.shots]
+
+
+def _show_explained(advice: "Advice", seed: int, json: bool) -> None:
+    from sunkcost.agents.explain import explain
+    from sunkcost.cli.explain import show_explanation
+
+    explanation = explain(advice.posterior.position, advice.agent, seed=seed)
+    if json:
+        show_json({**advice.to_json(), "explanation": explanation.to_json()})
+    else:
+        show_explanation(explanation, _marked(advice))
+        show_advice(advice)
+
+
 def show_advice(advice: "Advice") -> None:
     posterior, position = advice.posterior, advice.posterior.position
-    marked = [position.rules.parse_cell(name) for name in advice.shots]
+    marked = _marked(advice)
     show(board.heatmap(position, posterior.grid.ravel().tolist(), marked))
     show("Chance of a ship in percent; o miss, x hit, # sunk, . no ship", "")
     if not advice.shots:

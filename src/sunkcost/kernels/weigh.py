@@ -52,7 +52,9 @@ def _finish(
             factor *= prior[ship, placed[ship]]
     total = factor
     for i in range(len(last)):
-        total = _beside(g, allowed, prior, last[i], last[1 - i] if len(last) == 2 else -1, factor, listed, out)
+        total = _beside(
+            g, allowed, prior, last[i], last[1 - i] if len(last) == 2 else -1, factor, listed, out
+        )
     for ship in range(len(placed)):
         if placed[ship] >= 0:
             out[ship, placed[ship]] += total

@@ -1,0 +1,41 @@
+from typing import Annotated
+
+from rich.text import Text
+from typer import Option
+
+from sunkcost.cli import board
+from sunkcost.cli.options import Json, with_rules
+from sunkcost.cli.output import show, show_json
+from sunkcost.errors import InputError
+from sunkcost.game.rules import Rules
+from sunkcost.profiles import Profile
+
+
+@with_rules
+def place(
+    rules: Rules,
+    placer: Annotated[str, Option(help="Who hides the fleet; see `sunkcost agents`.")] = "adaptive",
+    profile: Annotated[str | None, Option(help="Hide where this opponent looks last.")] = None,
+    seed: Annotated[int | None, Option(help="Repeat a fleet. [default: a new one each time]")] = None,
+    json: Json = False,
+) -> None:
+    """Give a fleet that is hard to find."""
+    if profile is not None:
+        if placer != "adaptive":
+            raise InputError("--profile needs the placer adaptive")
+        placer = f"adaptive:profile={Profile.open(profile).name}"
+
+    from sunkcost.placers import registry
+
+    fleet = registry.place(rules, placer, seed=seed)
+    if json:
+        show_json({"fleet": str(fleet), "placer": placer, "rules": rules.to_json()})
+        return
+    lengths = {cell: len(ship) for ship in fleet.ships for cell in ship}
+    show(
+        board.grid(
+            rules, lambda cell: Text(f"{lengths.get(cell, '.'):>2} ", "bold" if cell in lengths else "dim"), 3
+        ),
+        "",
+        str(fleet),
+    )
