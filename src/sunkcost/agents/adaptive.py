@@ -15,7 +15,6 @@ from sunkcost.inference.opponent import Opponent
 from sunkcost.inference.prior import HUMAN_FILE, Prior
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.pick import top_cells
-from sunkcost.kernels.volley import joint_volleys
 from sunkcost.placers import adaptive
 
 
@@ -71,8 +70,7 @@ class Adaptive(Agent):
         """The champion's policy short of its search, which holds for uniform fleets only."""
         marks, seeds = batch.boards.marks, batch.move_seeds()
         if counts.max() > 1 or self.rules.turns == "salvo":
-            worths = np.tile(self.champion.volleys.worth, (len(batch), 1, 1))
-            return joint_volleys(batch.geometry, marks, chances, worths, counts, seeds)
+            return self.champion.volleys.aim(batch, chances, counts)
         if has_few_covers(self.rules):
             return top_cells(self.champion.rank(batch, chances), marks, counts, seeds)
         return top_cells(
