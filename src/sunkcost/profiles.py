@@ -82,9 +82,10 @@ class Profile:
 
     def games(self, rules: Rules | None = None) -> list[Game]:
         """Oldest first. With `rules`, only those on the same board, ship lengths and touch rule."""
+        stored = _read(self.path)["games"]
         try:
-            games = [_parse(stored) for stored in _read(self.path)["games"]]
-        except (KeyError, TypeError, AttributeError):
+            games = list(map(_parse, stored))
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise InputError(f"{self.path} is damaged: one of its games cannot be read") from None
         if rules is None:
             return games

@@ -1,0 +1,130 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sunkcost import Fleet, InputError, Position, Profile, Rules, advice, place
+from sunkcost.profiles import folder
+
+RULES = Rules.load()
+FLEET = "A1-A5 C1-C4 J8-J10 E1-E3 G10-H10"
+VERSION_1 = {
+    "version": 1,
+    "name": "Ann",
+    "games": [
+        {
+            "rules": {
+                "size": [3, 3],
+                "fleet": [["tug", 2], [None, 1]],
+                "touch": "any",
+                "feedback": "name",
+                "turns": "single",
+            },
+            "fleet": "A1-A2 C3-C3",
+            "incoming": "B2 hit, B3 sunk tug",
+        }
+    ],
+}
+
+
+def test_a_profile_changes_the_advice(cli):
+    for total in (1, 2, 3):
+        assert cli("profile add Ann --json", FLEET).json["games"] == total
+    found = cli("advise --profile ann --json", "A1 hit, A2 hit, B2 miss").json
+    assert found["agent"] == "adaptive"
+    assert found["probability"]["J9"] > 0.95
+    assert found["probability"][found["shots"][0]] > 0.95
+    assert "an earlier fleet" in cli("profile show ANN").out
+    assert cli("profile list --json").json["profiles"] == ["Ann"]
+
+
+def test_the_halves_of_advice_agree_with_the_whole():
+    Profile.open("Ann", create=True).record(RULES, Fleet.parse(FLEET))
+    position = Position.parse("A1 hit, A2 hit, A3 sunk cruiser, F6 hit, F7 sunk destroyer")
+    for options in ({}, {"profile": "Ann"}, {"prior": "human"}):
+        whole = advice.advise(position, **options)
+        assert whole.shots == advice.choose(position, **options)
+        assert whole.posterior.probability == advice.odds(position, **options).probability
+
+
+def test_a_profile_changes_the_hiding(cli):
+    top_half = ", ".join(f"{RULES.cell_name(cell)} miss" for cell in range(50))
+    for _ in range(5):
+        cli("profile add Ann --shots", top_half)
+    fleets = [place(RULES, "adaptive:profile=Ann", seed=seed) for seed in range(10)]
+    assert sum(cell < 50 for fleet in fleets for ship in fleet.ships for cell in ship) < 25
+    assert cli("place --profile Ann --seed 3 --json").json["fleet"] == str(fleets[3])
+    assert cli("place --profile Ann --placer edge").refuses("needs the placer adaptive")
+
+
+def test_games_count_under_rules_with_the_same_fleets(cli):
+    cli("profile add Ann", FLEET)
+    assert [len(Profile.open("Ann").games(Rules.load(name))) for name in ("hasbro", "russian")] == [1, 0]
+    assert cli("profile show Ann --rules russian --json").json["other_games"] == 1
+
+
+def test_undo_and_delete(cli, tmp_path):
+    (tmp_path / "fleets.txt").write_text(f"{FLEET}\n{FLEET}\n")
+    assert cli("profile add Ann --json --fleets", tmp_path / "fleets.txt").json["added"] == 2
+    assert [cli("profile undo Ann --json").json["games"] for _ in range(2)] == [1, 0]
+    assert cli("profile undo Ann").refuses("no game")
+    assert cli("advise --profile Ann --json").json["exact"]
+    assert cli("advise --profile Anne").refuses("unknown profile", "Ann")
+    cli("profile delete Ann")
+    assert cli("advise --profile Ann").refuses("unknown profile", "profile add")
+
+
+@pytest.mark.parametrize("name", ["../up", "/etc/x", "a\\b", "CON", "Иван", ".", "[bold]x"])
+def test_a_name_is_never_a_path(cli, name):
+    assert name in cli("profile add", name, FLEET).out
+    assert Profile.open(name).path.parent == folder()
+    assert Profile.names() == [name]
+
+
+def test_bad_input_records_nothing(cli):
+    assert cli("profile add Ann").refuses("fleet")
+    assert cli("profile add Ann A1-A5").refuses()
+    assert cli("profile add Ann --shots 'Z9 miss'").refuses("Z9")
+    for name in ("", "a\nb", "x" * 41, "a,b"):
+        assert cli("profile add", name, FLEET).refuses("no profile name")
+    assert Profile.names() == []
+
+
+def test_version_1_opens():
+    profile = Profile.open("Ann", create=True)
+    profile.path.write_text(json.dumps(VERSION_1))
+    (game,) = profile.games()
+    assert game.fleet.ships == ((0, 1), (8,))
+    assert game.incoming.shots[1].name == "tug"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (json.dumps({**VERSION_1, "version": 2}), "upgrade"),
+        (json.dumps(VERSION_1)[:50], "damaged"),
+        ("[]", "damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_left_as_it_is(cli, text, words):
+    path = Profile.open("Ann", create=True).path
+    path.write_text(text)
+    assert cli("profile add Ann", FLEET).refuses(words, path.name)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("game", [7, {"rules": {}}, {"rules": {}, "fleet": "A1-A2", "incoming": None}])
+def test_a_damaged_game_names_its_file(game):
+    profile = Profile.open("Ann", create=True)
+    profile.path.write_text(json.dumps({**VERSION_1, "games": [game]}))
+    with pytest.raises(InputError, match=profile.path.name):
+        profile.games()
+
+
+def test_games_that_end_at_once_are_all_kept():
+    def record(_):
+        Profile.open("Ann", create=True).record(RULES, Fleet.parse(FLEET))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(record, range(8)))
+    assert len(Profile.open("Ann").games()) == 8
