@@ -12,8 +12,12 @@ from sunkcost.inference.batch import Batch
 from sunkcost.placers.registry import make_placer
 
 QUICK = {"champion": ":layouts=500", "adaptive": ":layouts=100", "rollout": ":layouts=200,fleets=8"}
-PARTIAL = {"cnn", "ensemble", "ensemble-uniform", "rollout"}
-"""Agents that may refuse a preset other than classic."""
+PARTIAL = {
+    **dict.fromkeys(["cnn", "ensemble", "ensemble-uniform"], ("classic",)),
+    "rollout": ("classic", "hasbro"),
+    "crowded": [name for name, rules in PRESETS.items() if rules.touch == "none"],
+}
+"""Agents that may refuse presets, with those that they must play."""
 SEEDS = np.array([11, 12, 11])
 
 
@@ -31,7 +35,7 @@ def test_contract(name, preset):
     try:
         agent = make_agent(name + QUICK.get(name, ""), rules)
     except InputError:
-        assert name in PARTIAL and preset != "classic"
+        assert preset not in PARTIAL.get(name, PRESETS)
         return
     placer = make_placer("uniform", rules)
     fleets = placer.place(np.arange(3), np.arange(3))

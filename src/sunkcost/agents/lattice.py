@@ -8,11 +8,13 @@ import numpy as np
 
 from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Exact
+from sunkcost.agents.crowded import Crowded
 from sunkcost.agents.salvo import Salvo
 from sunkcost.errors import InputError
 from sunkcost.files import read_text
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.crowded import is_crowded
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.exact import MOST_FREE
 from sunkcost.kernels.jit import Array
@@ -74,7 +76,7 @@ class Lattice(Agent):
         super().__init__(rules)
         self.files = (Path(weights or SHIPPED),)
         self.table, self.game = read_table(self.files[0]), search_rules(rules)
-        self.fallback = None if has_few_covers(rules) else Exact(rules)
+        self.fallback = None if has_few_covers(rules) else (Crowded if is_crowded(rules) else Exact)(rules)
         self.volleys = Salvo(rules)
         self.lanes = (self.volleys if rules.turns == "salvo" else self.fallback or self).lanes
 

@@ -21,6 +21,7 @@ AGENTS = {
     "ensemble": "sunkcost.agents.ensemble:Ensemble",
     "exact": "sunkcost.agents.basic:Exact",
     "salvo": "sunkcost.agents.salvo:Salvo",
+    "crowded": "sunkcost.agents.crowded:Crowded",
     "rollout": "sunkcost.agents.rollout:Rollout",
     "lattice": "sunkcost.agents.lattice:Lattice",
     "champion": "sunkcost.agents.champion:Champion",
