@@ -56,6 +56,7 @@ function answer(command, rest) {
       return `ok ${Array.from({ length: Math.min(Number(rest), unshot.length) }, shoot).join(" ")}`;
     case "result": {
       const [cell, result] = rest.split(" ");
+      unshot = unshot.filter((other) => name(other) !== cell);
       if (result === "hit") hits.push([cell.charCodeAt(0) - 65, Number(cell.slice(1)) - 1]);
       return "ok";
     }

@@ -54,6 +54,7 @@ for line in sys.stdin:
         answer = "ok " + " ".join(shoot(unshot, hits) for _ in range(min(int(rest), len(unshot))))
     elif command == "result":
         cell, result = rest.split()[:2]
+        unshot = [other for other in unshot if name(other) != cell]
         if result == "hit":
             hits.add((ord(cell[0]) - 65, int(cell[1:]) - 1))
     elif command not in ("incoming", "gameover", "quit"):

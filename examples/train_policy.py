@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 import sunkcost
 from sunkcost.envs import observe
 
-GAMES, STEPS, REACH = 64, 600, 2
+GAMES, STEPS, REACH = 32, 400, 2
 
 
 def patches(observations):
@@ -46,5 +46,5 @@ if __name__ == "__main__":
             logits = patches(observe(position)[None])[0] @ weights
             return max(position.unshot, key=logits.__getitem__)
 
-    for score in sunkcost.bench(Trained, "random", "density", games=100, workers=1).agents:
+    for score in sunkcost.bench(Trained, "density", games=50, workers=1).agents:
         print(f"{score.agent:<8} {score.mean} shots")

@@ -21,7 +21,7 @@ VERSION = 1
 MOVE_TIME, SETUP_TIME = 5.0, 60.0
 """Seconds for an answer; `hello` and `rules` get the longer limit."""
 WANTS_SEED = "+seed"
-"""A bot that ends its name with this word is sent `place SEED`, so that it can hide as it would in process."""
+"""A bot that ends its name with this word is sent `place SEED`, to hide as it would in process."""
 _CODE = (".jar", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".rb", ".sh", ".ts", ".wasm")
 
 

@@ -1,6 +1,7 @@
 """A Dask cluster as an executor. Dask itself runs again whatever a lost worker was doing."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -22,6 +23,8 @@ def _version_probe() -> Callable[[], str | None]:
 
 @contextmanager
 def cluster_executor(address: str, release: Callable[[], None] | None) -> Iterator[Any]:
+    if not re.fullmatch(r"\S+:[0-9]{1,5}", address):
+        raise InputError(f"{quoted(address)} is not a scheduler's address: write HOST:PORT")
     try:
         import distributed
     except ImportError:

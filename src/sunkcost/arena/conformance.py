@@ -19,7 +19,7 @@ from sunkcost.game.rules import Rules
 from sunkcost.inference.possible import check_fits
 
 _ADVICE = {
-    "could not be started": "The command is run without a shell. Name the interpreter, or a file that may be run.",
+    "could not be started": "No shell runs the command. Name the interpreter, or an executable file.",
     "gave no answer": "Answer every command with one line, and flush it. --move-time raises the limit.",
     "crashed": "Keep reading commands until `quit`. Lines marked ! are the bot's stderr.",
     "closed its": "Keep stdin and stdout open until `quit`.",
@@ -32,7 +32,7 @@ _ADVICE = {
     "shot": "Remember each cell when it is chosen, not when it is answered, and forget them at a new game.",
     "fired an illegal": "A cell is a letter and a number from 1, such as J10, within the size of the rules.",
     "chose": "Return a cell's name, such as 'E5', or its number, such as one of position.unshot.",
-    "placed an illegal": "Give each ship's two ends, such as `A1-A5 C3-F3`, following the fleet and touch rules.",
+    "placed an illegal": "Give each ship's two ends, such as `A1-A5 C3-F3`, and keep to the touch rule.",
     "raised": "The traceback is in the transcript.",
     "played differently": "Draw all randomness from the game's seed, so that a run can be repeated.",
     "did not exit": "Exit after answering `quit`, and also when stdin ends.",

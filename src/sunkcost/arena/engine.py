@@ -1,4 +1,4 @@
-"""Serving an agent over the bot protocol. It gets the calls that a contest makes, so it plays the same games."""
+"""Serving an agent over the bot protocol. It gets the calls that a contest makes, and plays alike."""
 
 import json
 import re
@@ -33,7 +33,7 @@ _LANE = np.zeros(1, np.int64)
 
 
 class Match:
-    """An agent under one set of rules. Each method from `newgame` on takes a command's text and answers it."""
+    """An agent under one set of rules. The methods from `newgame` on answer those commands."""
 
     def __init__(self, spec: AgentSpec, rules: Rules) -> None:
         uniform = make_placer("uniform", rules)
@@ -41,7 +41,8 @@ class Match:
         self.hider = self.agent.placer or uniform
         # Kernels are compiled or loaded now, under the long time limit of `rules`, and not during a move.
         trial = make_agent("random", rules) if isinstance(self.agent, Guest) else self.agent
-        for _, attacks in play_matches(Contest(rules, (trial,), (None,), 1), [trial], 0, 1):
+        pair = [trial, make_agent("random", rules)]
+        for _, attacks in play_matches(Contest(rules, ("", ""), (None, None), 2, match=2), pair, 0, 2):
             occupancy.sampled(attacks[0].batch, 1)
             attacks[0].batch.announce(0, [])
 

@@ -91,7 +91,7 @@ def _begin(agent: Agent, seeds: Array) -> None:
 
 
 def _play(attacks: list[Attack], first: Array) -> list[Attack]:
-    """A side that forfeits passes from then on. The other still sinks the fleet, so its shots count in full."""
+    """A side that forfeits passes from then on. The other plays on, so that its shots count in full."""
     mover, live = first.copy(), np.ones(len(first), bool)
     while live.any():
         for side, attack in enumerate(attacks):

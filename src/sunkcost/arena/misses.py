@@ -1,4 +1,4 @@
-"""Where an agent's misses fall. Every game has the same number of hits, so the misses are all that differs."""
+"""Where an agent's misses fall. Every game has the same number of hits, so only the misses differ."""
 
 import numpy as np
 

@@ -1,6 +1,7 @@
 """Running independent tasks: in this process, on several cores, or on a Dask cluster."""
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -113,5 +114,6 @@ def _start_worker(folder: Path, parent: int) -> None:
         os._exit(1)
 
     join_workers(folder)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends its workers.
     if os.name == "posix":
         threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _FAULTS_SHOWN = 20
 _HEAD = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Battleship tournament</title>
 <style>
 body { font: 16px/1.45 system-ui, sans-serif; color: #1c2530; background: #fff; max-width: 62rem;
@@ -101,8 +102,8 @@ def _distributions(result: "Tournament") -> Iterable[str]:
 def _misses(result: "Tournament") -> Iterable[str]:
     yield (
         "<h2>Where the misses fall</h2><p>Misses a game, by how many ships were afloat, beside those of"
-        " <code>exact</code> on the same fleets. An agent is finishing while some ship is hit and still afloat,"
-        " and hunting otherwise. A forfeit is charged every miss left, where it happened.</p>"
+        " <code>exact</code> on the same fleets. An agent is finishing while some ship is hit and still"
+        " afloat, and hunting otherwise. A forfeit is charged every miss left, where it happened.</p>"
     )
     columns = [name for phase in PHASES for name in (phase.title(), "exact", "Difference")]
     for standing in result.standings:
@@ -129,7 +130,8 @@ def _forfeits(result: "Tournament") -> Iterable[str]:
         for fault in [each for each in result.faults if each["agent"] == standing.agent][:_FAULTS_SHOWN]:
             where = f"against {fault['opponent']}" if fault["opponent"] else "alone"
             summary = f"{fault['agent']}, game {fault['game']} {where}: {fault['reason']}"
-            yield f"<details><summary>{escape(summary)}</summary><pre>{escape(fault['transcript'])}</pre></details>"
+            yield f"<details><summary>{escape(summary)}</summary>"
+            yield f"<pre>{escape(fault['transcript'])}</pre></details>"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

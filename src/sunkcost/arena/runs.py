@@ -66,7 +66,7 @@ class StoredRun:
         self._so_far.write_csv(path)
 
     def replay(self, *agents: str, game: int = 0) -> Replay:
-        """A game from its stored moves. `agents` pick a contest: one for solo games, two in order for duels."""
+        """A game from its stored moves. Name one agent for its solo games, or two in order for duels."""
         entries = [tuple(each.agents) for each in self._contests]
         if not agents and len(entries) == 1:
             agents = tuple(map(agent_label, entries[0]))

@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning. Importing this registers `sunkcost/Battleship-v0` with Gymnasium."""
+"""Environments for reinforcement learning. Importing this registers `sunkcost/Battleship-v0`."""
 
 from sunkcost.envs.target import observe
 

@@ -1,4 +1,4 @@
-"""What all the environments are set up with: rules, a supply of fleets, a step limit and a way to be drawn."""
+"""What the environments share: rules, a supply of fleets, a step limit and a way to be drawn."""
 
 from collections.abc import Sequence
 from pathlib import Path
