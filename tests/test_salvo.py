@@ -8,7 +8,8 @@ from sunkcost.agents import salvo
 from sunkcost.agents.salvo import POLICIES, Salvo
 from sunkcost.game.presets import PRESETS
 from sunkcost.inference.batch import Batch
-from sunkcost.kernels.marginals import placement_chances
+from sunkcost.kernels.marginals import counted_chances
+from sunkcost.kernels.slide import placement_chances
 from sunkcost.lab.studies import reproduce
 
 
@@ -22,7 +23,7 @@ def small_position(seed, touch="any", feedback="name"):
 
 
 @pytest.mark.parametrize(("touch", "feedback"), naive.RULE_PAIRS)
-def test_counted_and_sampled_chances_agree_with_the_listed_layouts(touch, feedback):
+def test_counted_chances_agree_with_the_listed_layouts(touch, feedback):
     rules = Rules.load(size="4x4", fleet="a 3, b 2, c 1", touch=touch, feedback=feedback)
     position = naive.random_position(rules, len(touch + feedback), 4)
     batch, layouts = Batch.of([position]), naive.layouts_of(position)
@@ -30,10 +31,8 @@ def test_counted_and_sampled_chances_agree_with_the_listed_layouts(touch, feedba
     for layout in layouts:
         for ship, cells in enumerate(layout):
             expected[ship, batch.tables.placements(ship).index(cells)] += 1 / len(layouts)
-    for budget, error in (10**9, 1e-12), (0, 0.02):
-        chances = placement_chances(batch.geometry, batch.boards, budget, 20_000, batch.seeds)[0]
-        assert np.abs(chances - expected).max() < error
-        assert not chances[expected == 0].any()
+    assert counted_chances(batch.geometry, batch.boards, 10**9)[0] == pytest.approx(expected)
+    assert not counted_chances(batch.geometry, batch.boards, 0).any()
 
 
 def naive_worth(position, layouts, cells, policy, shots):
@@ -98,7 +97,7 @@ def test_a_game_does_not_depend_on_the_rest_of_its_batch():
 
 def test_density_stands_in_where_no_fleet_is_found(monkeypatch):
     monkeypatch.setattr(salvo, "placement_chances", lambda *arguments: 0 * placement_chances(*arguments))
-    assert sorted(volley(Position.parse("E5 hit"), 4)) == [34, 43, 45, 54]
+    assert sorted(volley(Position.parse("E5 hit"), 4, samples=1)) == [34, 43, 45, 54]
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -10,7 +10,8 @@ from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.occupancy import per_ship_density
 from sunkcost.kernels.jit import Array
-from sunkcost.kernels.marginals import placement_chances
+from sunkcost.kernels.marginals import counted_chances
+from sunkcost.kernels.slide import placement_chances
 from sunkcost.kernels.volley import joint_volleys
 from sunkcost.specs import within
 
@@ -66,10 +67,12 @@ class Salvo(Agent):
         return per_ship_density(batch)
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        budget = _WORK_PER_SAMPLE * self.samples
-        chances = placement_chances(batch.geometry, batch.boards, budget, self.samples, batch.move_seeds(1))
+        chances = counted_chances(batch.geometry, batch.boards, _WORK_PER_SAMPLE * self.samples)
+        if len(hard := _unknown(chances)):
+            rest = batch.take(hard)
+            chances[hard] = placement_chances(rest.geometry, rest.boards, self.samples, rest.move_seeds(1))
         volleys = self.aim(batch, chances, counts)
-        if len(failed := np.flatnonzero(~chances[:, 0].any(axis=1))):
+        if len(failed := _unknown(chances)):
             volleys[failed, : counts[failed].max()] = super().shoot(batch.take(failed), counts[failed])
         return volleys
 
@@ -78,3 +81,8 @@ class Salvo(Agent):
         worth, urgency = self.policy.worth(self.rules, counts), self.policy.urgency
         marks, seeds = batch.boards.marks, batch.move_seeds()
         return joint_volleys(batch.geometry, marks, chances, worth, urgency, counts, seeds)
+
+
+def _unknown(chances: Array) -> Array:
+    """The games that have no chances yet."""
+    return np.flatnonzero(~chances[:, 0].any(axis=1))
