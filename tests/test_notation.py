@@ -58,6 +58,8 @@ def test_typed_inputs(cli, case):
         "- E5 miss (too bad)\n* J10 hit // corner\n• J9 sunk destroyer #at last\n# A1 hit",
         '["E5 miss", "J10 hit", "J9 sunk destroyer"]',
         "Game 2 against Sam, 2024-05-01\n=======\nE5 miss\nJ10 hit\nJ9 sunk destroyer",
+        "##########\n# Friday\n##########\n#\n# ----\n# ----\nE5 miss\nJ10 hit\nJ9 sunk destroyer",
+        "E,5,m,,,,,,,\nJ,10,h,,,,,,,\nJ,9,s,destroyer,,,,,,",
         "cell result\nE5 miss\nJ10 hit\nJ9 sunk destroyer",
         'sep=;\n"Cell";"Result";"Ship"\n"E5";"miss";""\n;;\n"J10";"hit";"-"\n"J9";"sunk";"destroyer"\nTotal;3;',
         'Notes,Result,#,Ship,Square\n"A1, next?",miss,1,N/A,E5\n,hit,2,,J10\nyes,sunk,3,destroyer,J9',

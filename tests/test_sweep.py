@@ -131,6 +131,7 @@ def test_verdicts_on_tight_fleets_are_certain():
     with pytest.raises(InputError, match="does not fit"):
         posterior(Position(Rules.load(size="9x9", fleet=[3] * 13, touch="none")))
     stripes = ", ".join(f"{letter}{number} miss" for letter in "CG" for number in range(1, 10))
-    text = f"{stripes}, A4 miss, B4 miss, H4 miss, I4 miss, A7 miss, B7 miss, H7 miss, I7 miss, E5 miss, D5 miss, F5 miss"
+    cells = "A4 B4 H4 I4 A7 B7 H7 I7 E5 D5 F5"
+    text = stripes + "".join(f", {cell} miss" for cell in cells.split())
     with pytest.raises(ImpossiblePosition, match="is impossible"):
         posterior(Position.parse(text, "gamepigeon-9"))

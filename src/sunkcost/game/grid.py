@@ -36,7 +36,7 @@ def format_grid(shots: Sequence[Shot], rules: Rules) -> str:
 
 def split_grid(lines: list[str], rules: Rules) -> tuple[tuple[Shot, ...], list[str]]:
     """The shots of the grid that a text starts with, if it does, and the lines that are left."""
-    lines = [line for line in lines if line.strip() and (uncommented(line) or not _is_prose(line))]
+    lines = [line for line in lines if line.strip() and not _is_comment(line, rules)]
     rows: list[list[str]] = []
     letters, end = None, 0
     for line in lines[:_MOST_LINES]:
@@ -50,9 +50,17 @@ def split_grid(lines: list[str], rules: Rules) -> tuple[tuple[Shot, ...], list[s
         elif not (heads or _is_ruler(line) or (not any(map(any, rows)) and is_title(line))):
             break
         end += 1
-    if not letters and sum(map(any, rows)) < 2 and not (len(rows) in rules.size and any(map(any, rows))):
+    telling = sum(bool(set(row) - {"", "#"}) for row in rows)
+    if not letters and telling < (1 if len(rows) in rules.size else 2):
         return (), lines
     return _read(rows, letters, rules), lines[end:]
+
+
+def _is_comment(line: str, rules: Rules) -> bool:
+    """A row may start with `#` too. A comment holds words, or is a banner of another width."""
+    if uncommented(line).strip():
+        return False
+    return _is_prose(line) or (not line.strip("#=*- ") and len(line.replace(" ", "")) not in rules.size)
 
 
 def _is_prose(text: str) -> bool:
@@ -106,7 +114,8 @@ def _is_row(line: str, fields: list[str], rules: Rules, expected: bool) -> bool:
         return False
     if expected:
         return not re.search(r"[^\W\d_]{3}", line) or known > 2 * strange
-    return len(fields) >= min(3, *rules.size) and known > 4 * strange and known >= len(signs) / 2
+    plausible = known > 4 * strange and known >= len(signs) / 2 and not any(map(str.isdigit, signs))
+    return plausible and len(fields) >= min(4, *rules.size)
 
 
 def _read(rows: list[list[str]], letters: str | None, rules: Rules) -> tuple[Shot, ...]:

@@ -9,10 +9,10 @@ import numpy as np
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.boards import HIT
-from sunkcost.kernels.sweep_batch import cell_chances
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.kinds import sort_out
 from sunkcost.kernels.sweep import END, backward, forward, new_graph
+from sunkcost.kernels.sweep_batch import cell_chances
 from sunkcost.kernels.sweep_draw import draw
 from sunkcost.kernels.sweep_plan import make_plan
 

@@ -160,7 +160,7 @@ def backward(plan: Plan, graph: Graph, weights: Array) -> Array:
                     using[plan.steps[step, 0], plan.steps[step, 1]] += sums[step - first, tally]
                 sums[step - first, tally] = 0
     for ship in range(ships):
-        for slot in range(using.shape[1]):
+        for slot in range(weights.shape[1]):
             using[ship, slot] /= total
     for ship in range(ships):
         if plan.placed[ship] >= 0:

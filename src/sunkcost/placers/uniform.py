@@ -30,9 +30,10 @@ class Uniform(Placer):
 
 @lru_cache(maxsize=2)
 def _sweep_if_crowded(rules: Rules) -> Sweep | None:
-    """The empty board's sweep, where rejection is slow. The probe's seeds are fixed: only the rules decide."""
+    """The empty board's sweep, where rejection is slow. The probe has fixed seeds: the rules decide."""
     empty = Batch.empty(rules, np.zeros(1))
     if uniform_fleets(empty.geometry, np.arange(_PROBES), _QUICK_TRIES)[1]:
         return None
     sweep = Sweep(empty)
-    return sweep if sweep.possible else None
+    # Asking for the chances runs the backward pass now, before threads can share the sweep.
+    return sweep if sweep.possible and sweep.chances.any() else None
