@@ -21,7 +21,6 @@ from sunkcost.specs import within
 
 Ask = Callable[[Position, int | None], Advice]
 
-_RESULTS = {"m": "miss", "h": "hit", "s": "sunk"}
 _HELP = """m, h or s   the proposed shot was a miss, a hit, or sank a ship
 B3 h        you shot somewhere else
 shots N     the size of your volleys from now on
@@ -103,12 +102,10 @@ def _undo(history: list[_State]) -> None:
 
 def _read_shot(line: str, state: _State) -> Shot:
     """A result for the proposed cell, or a cell and its result; then any detail that the rules give."""
-    rules, words = state.position.rules, line.split()
-    # On a large board H5 is a cell, but `s2` alone is always a sinking.
-    if not re.fullmatch(r"\w-?[0-9]+:?", words[0]) or re.fullmatch(r"[sS][0-9]+", line):
-        words.insert(0, state.volley[0])
-    words[1:2] = [_RESULTS.get(word.lower(), word) for word in words[1:2]]
-    shot = parse_shot(" ".join(words), rules)
+    rules = state.position.rules
+    # A first word with a digit is a cell, but `s2` alone is a sinking.
+    names_cell = re.match(r"\S*[0-9]", line) and not re.fullmatch(r"[sS][0-9]+", line)
+    shot = parse_shot(line if names_cell else f"{state.volley[0]} {line}", rules)
     if shot != Shot(shot.cell, shot.result):
         return shot
     options = announcements(state.position, shot.cell, shot.result)

@@ -61,11 +61,11 @@ def play(
         fleet = place(rules, seed=seed) if ships is None else Fleet.parse(ships, rules)
         session = Session.start(fleet, level, engine_first=first == "engine", profile=profile, seed=seed)
     show(f"You play {session.level}. The hash of its fleet:", session.commitment, "", _HELP)
-    session.save(path)
     with until_stopped():
         while session.winner is None:
-            _turn(session)
             session.save(path)
+            _turn(session)
+    session.save(path)
     if session.winner is None:
         show_command("Saved. Resume with", "play", "--resume", path)
     else:

@@ -65,14 +65,21 @@ def warm_up() -> None:
     """Load, or on a first run compile, the kernels that requests use."""
     classic, crowded = (Position.parse(text, Rules.load(rules)) for rules, text in _WARMING.items())
     for agent in AGENTS:
-        engine = Engine(agent, classic.rules, 0)
-        engine.hide()
-        engine.volley(classic, 1)
-        engine.heatmap(classic)
+        try:
+            _exercise(agent, classic)
+        except InputError:
+            _exercise(agent, crowded)  # It plays only where ships may not touch.
     for prior in PRIORS:
         advice.odds(classic, prior=prior)
     advice.advise(classic, shots=2)
-    advice.advise(crowded)
-    Engine("exact", crowded.rules, 0).hide()
+    advice.odds(crowded)
+    _exercise(advice.DEFAULT_AGENT, crowded)
     explain(classic)
     tally(classic)
+
+
+def _exercise(agent: str, position: Position) -> None:
+    engine = Engine(agent, position.rules, 0)
+    engine.hide()
+    engine.volley(position, 1)
+    engine.heatmap(position)

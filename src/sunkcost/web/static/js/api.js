@@ -45,5 +45,9 @@ export function address(view, settings) {
 export function remember(view, settings) {
   const tab = document.querySelector(`[data-view="${view}"]`);
   tab.href = address(view, settings);
-  if (tab.ariaCurrent) history.replaceState(null, "", tab.href);
+  try {
+    if (tab.ariaCurrent && tab.href !== location.href) history.replaceState(null, "", tab.href);
+  } catch {
+    // Safari refuses more than about ten changes a second, which a dragged slider can reach.
+  }
 }

@@ -23,7 +23,7 @@ export class Board {
       h(
         "",
         { role: "row" },
-        h("", { role: "columnheader" }),
+        h("", { role: "columnheader" }, h("span.unseen", "Row")),
         upTo(columns, (column) => heading("columnheader", cellAt(rules, 0, column), !lettered)),
       ),
       upTo(rows, (row) =>
@@ -48,13 +48,13 @@ export class Board {
     const results = new Map(position?.shots.map((shot) => [shot.cell, shot.result]));
     position?.wrecks.forEach((cell) => results.set(cell, "sunk"));
     const unshot = [...this.cells.keys()].filter((cell) => !results.has(cell));
-    const top = Math.max(...unshot.map((cell) => heat?.[cell] ?? 0));
+    const level = scale(unshot.map((cell) => heat?.[cell] ?? 0));
     const hulled = new Set(ships.flat());
     for (const [name, cell] of this.cells) {
       const value = results.has(name) ? undefined : heat?.[name];
       const ring = Object.keys(RINGS).findLast((kind) => rings[kind]?.includes(name));
       setAttribute(cell, "data-result", results.get(name));
-      setAttribute(cell, "data-heat", value > 0 && Math.min(Math.floor((LEVELS * value) / top), LEVELS - 1));
+      setAttribute(cell, "data-heat", value > 0 && level(value));
       setAttribute(cell, "data-ring", ring);
       cell.firstChild.textContent = value > (relative ? 0.005 : 0) ? figure(value) : "";
       const odds = value !== undefined && `${figure(value)} ${relative ? "of 100" : "percent"}`;
@@ -106,6 +106,13 @@ export class Board {
   }
 }
 
+/** A function from a value to its colour, stretched over these values. Equal values all get a mild one. */
+function scale(values) {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  if (most - least < 1e-9) return () => 2;
+  return (value) => Math.min(Math.floor((LEVELS * (value - least)) / (most - least)), LEVELS - 1);
+}
+
 /** A percentage that never rounds to certainty. */
 function figure(value) {
   if (value > 0 && value < 0.005) return "<1";
@@ -113,11 +120,11 @@ function figure(value) {
 }
 
 export function legend(text) {
-  const scale = h(
+  const steps = h(
     "span.scale",
     Array.from({ length: LEVELS }, (_, level) => h("span", { "data-heat": level })),
   );
-  return h("p.legend", scale, text);
+  return h("p.legend", steps, text);
 }
 
 /** The fleet as a list, with the sunk ships struck out. */

@@ -37,7 +37,7 @@ export class Game {
       this.reading = false;
     }
     rewrite();
-    const open = (cell) => !this.position.shots.some((shot) => shot.cell === cell);
+    const open = (cell) => this.position.rules.turns === "salvo" && this.entryOf(cell) < 0;
     this.state = { ...state, text: this.position.text, volley: state.volley.filter(open) };
     this.advise();
   }
@@ -104,8 +104,7 @@ export class Game {
     const [shots, entry, { volley }] = [[...this.position.shots], this.entryOf(cell), this.state];
     shots.splice(entry < 0 ? shots.length : entry, 1, ...(text ? [{ text }] : []));
     const left = volley.filter((each) => each !== cell).slice(0, volley.length - 1);
-    const salvo = this.position.rules.turns === "salvo";
-    return this.go({ text: this.textOf(shots), volley: salvo ? (entry < 0 ? left : volley) : [] });
+    return this.go({ text: this.textOf(shots), volley: entry < 0 ? left : volley });
   }
 
   get canUndo() {

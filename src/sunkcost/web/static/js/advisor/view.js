@@ -155,16 +155,13 @@ function entriesPanel(game, call) {
       const correct = () => (call.pick(cell), call.buttons.miss.focus());
       return h(
         "li",
-        button([h("small", i + 1), text], correct, {
-          class: style,
-          "aria-label": `Correct entry ${i + 1}, ${text}`,
-        }),
+        button([h("span.unseen", "Correct entry"), h("small", i + 1), text], correct, { class: style }),
       );
     };
     fill(list, position.shots.map(entry).slice(position.unordered).reverse());
     list.hidden = !list.children.length;
     const start =
-      "Fire at the ringed cell and say what happened. If you shot elsewhere, tap that cell first.";
+      "Fire at the amber cell and say what happened. If you shot elsewhere, tap that cell first.";
     note.textContent = position.unordered
       ? `After a grid of ${count(position.unordered, "shot")} in unknown order.`
       : list.hidden
