@@ -6,7 +6,7 @@ import numpy as np
 
 from sunkcost.agents.base import Agent
 from sunkcost.agents.champion import LAYOUTS, Champion
-from sunkcost.agents.lattice import has_few_covers
+from sunkcost.agents.crowded import Crowded
 from sunkcost.game.rules import Rules
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
@@ -68,11 +68,13 @@ class Adaptive(Agent):
 
     def _aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
         """The champion's policy short of its search, which holds for uniform fleets only."""
-        marks, seeds = batch.boards.marks, batch.move_seeds()
+        champion = self.champion
         if counts.max() > 1 or self.rules.turns == "salvo":
-            return self.champion.volleys.aim(batch, chances, counts)
-        if has_few_covers(self.rules):
-            return top_cells(self.champion.rank(batch, chances), marks, counts, seeds)
-        return top_cells(
-            np.array([weighted.scatter(self.rules, each) for each in chances]), marks, counts, seeds
-        )
+            return champion.volleys.aim(batch, chances, counts)
+        if champion.fallback is None:
+            scores = champion.rank(batch, chances)
+        elif isinstance(champion.fallback, Crowded):
+            scores = champion.fallback.rank(batch, chances)
+        else:
+            scores = np.array([weighted.scatter(self.rules, each) for each in chances])
+        return top_cells(scores, batch.boards.marks, counts, batch.move_seeds())
