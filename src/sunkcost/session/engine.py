@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sunkcost.advice import odds
 from sunkcost.agents.base import Agent
 from sunkcost.agents.registry import AGENTS, make_agent
 from sunkcost.arena.seeds import game_seeds
@@ -10,7 +11,6 @@ from sunkcost.game.fleet import Fleet
 from sunkcost.game.position import Position
 from sunkcost.game.rules import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.occupancy import occupancy
 from sunkcost.inference.possible import check_fits
 from sunkcost.placers.registry import make_placer
 from sunkcost.specs import lookup
@@ -36,7 +36,8 @@ class Engine:
     ) -> None:
         check_fits(rules)
         self._agent: Agent
-        if agent == "adaptive" and profile:
+        self._profile = profile if agent == "adaptive" else None
+        if self._profile:
             self._agent = lookup("agent", AGENTS, agent)(rules, profile=profile)
         else:
             self._agent = make_agent(built_in(agent), rules)
@@ -54,15 +55,15 @@ class Engine:
         return list(self._agent.shoot(self._batch(position), np.array([shots]))[0].tolist())
 
     def heatmap(self, position: Position) -> list[float]:
-        """The agent's own scores, scaled so that its favourite unshot cell has 1. Shot cells have 0."""
+        """The agent's own scores, or else its odds. Its favourite unshot cell has 1, and shot cells 0."""
         heat, unshot = np.zeros(position.rules.cells), position.unshot
         if position.finished:
             return list(heat.tolist())
-        batch = self._batch(position)
+        shooter = getattr(self._agent, "fallback", None) or self._agent
         try:
-            scores = self._agent.scores(batch)[0, unshot]
+            scores = shooter.scores(self._batch(position))[0, unshot]
         except NotImplementedError:
-            scores = occupancy(batch)[0, unshot]
+            scores = odds(position, profile=self._profile).grid.ravel()[unshot]
         scores = scores - min(scores.min(), 0)
         heat[unshot] = scores / scores.max() if scores.max() > 0 else 1
         return list(heat.tolist())

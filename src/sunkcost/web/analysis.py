@@ -89,7 +89,7 @@ def review(body: ReviewBody) -> Json:
 @router.post("/place", dependencies=SEARCH)
 def place(body: Ruled) -> Json:
     """A uniformly random `fleet`, as each ship's cells, with its `rules`."""
-    rules = body.game_rules()
+    rules = body.rules_to_place()
     return {"rules": rules_json(rules), "fleet": fleet_json(place_fleet(rules))}
 
 
@@ -99,7 +99,7 @@ def watch(body: WatchBody) -> Json:
 
     After the first volley, only the side that `moved` has a new heatmap; the other's is null.
     """
-    show = Exhibition(body.game_rules(), body.agents, body.seed, body.moves)
+    show = Exhibition(body.rules_to_place(), body.agents, body.seed, body.moves)
     game, moved = show.game, show.step().side
     sides = [
         {

@@ -4,15 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sunkcost.errors import InputError, unknown
+from sunkcost.errors import unknown
 from sunkcost.game.position import Position
 from sunkcost.game.presets import from_mapping
 from sunkcost.game.rules import MAX_SHIPS, MAX_SIDE, Rules
 from sunkcost.inference.prior import PRIORS
 from sunkcost.session.engine import built_in
+from sunkcost.web.limits import check_placing, check_tables
 
-MAX_LENGTHS = 8
-"""The tables of a rule set grow with the square of its different ship lengths."""
 _CELLS = MAX_SIDE**2
 
 Word = Annotated[str, Field(max_length=60)]
@@ -39,8 +38,13 @@ class Ruled(Body):
 
     def game_rules(self) -> Rules:
         rules = from_mapping({"preset": self.rules} if isinstance(self.rules, str) else self.rules)
-        if len({ship.length for ship in rules.fleet}) > MAX_LENGTHS:
-            raise InputError(f"the server takes fleets with at most {MAX_LENGTHS} different ship lengths")
+        check_tables(rules)
+        return rules
+
+    def rules_to_place(self) -> Rules:
+        """The rules of a request that has the server hide a fleet."""
+        rules = self.game_rules()
+        check_placing(rules)
         return rules
 
 

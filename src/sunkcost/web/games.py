@@ -30,7 +30,7 @@ def new_game(body: NewGameBody, games: Games) -> Json:
     """Start a game. The answer has its `id`, and the `commitment` that binds the engine to its fleet."""
     if body.profile and len(names := Profile.names()) >= MAX_PROFILES and body.profile not in names:
         raise InputError(f"the server makes no new profile once there are {MAX_PROFILES}")
-    fleet = Fleet.parse(body.fleet, body.game_rules())
+    fleet = Fleet.parse(body.fleet, body.rules_to_place())
     session = Session.start(fleet, body.level, engine_first=body.first == "engine", profile=body.profile)
     return _shown(games.add(session), session)
 

@@ -70,7 +70,7 @@ def warm_up() -> None:
         except InputError:
             _exercise(agent, crowded)  # It plays only where ships may not touch.
     for prior in PRIORS:
-        advice.odds(classic, prior=prior)
+        advice.advise(classic.prefix(12), prior=prior)
     advice.advise(classic, shots=2)
     advice.odds(crowded)
     _exercise(advice.DEFAULT_AGENT, crowded)

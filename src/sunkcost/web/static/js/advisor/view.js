@@ -160,8 +160,7 @@ function entriesPanel(game, call) {
     };
     fill(list, position.shots.map(entry).slice(position.unordered).reverse());
     list.hidden = !list.children.length;
-    const start =
-      "Fire at the amber cell and say what happened. If you shot elsewhere, tap that cell first.";
+    const start = "Fire at the amber cell and say what happened. If you shot elsewhere, tap that cell first.";
     note.textContent = position.unordered
       ? `After a grid of ${count(position.unordered, "shot")} in unknown order.`
       : list.hidden

@@ -1,0 +1,82 @@
+import random
+
+import numpy as np
+import pytest
+
+from sunkcost import InputError, Position, Referee, Rules, advise, place
+from sunkcost.review import review
+from sunkcost.session.play import Session
+
+TUG = Rules.load(size="1x4", fleet="2")
+SMALL = Rules.load(size="4x4", fleet="3,2")
+
+
+def test_a_game_worked_by_hand():
+    # The ship has three places. A1 is in one and A2 in two; after a miss at A1, A3 is certain.
+    found = review(Position.parse("A1 miss, A3 hit, A4 sunk", TUG), "exact")
+    assert [step.chance for step in found.steps] == pytest.approx([1 / 3, 1, 1 / 2])
+    assert [step.loss for step in found.steps] == pytest.approx([1 / 3, 0, 0])
+    assert (found.hits, found.par, found.luck) == pytest.approx((2, 13 / 6, 1 / 6))
+    assert (found.accuracy, found.luck_sd) == pytest.approx((11 / 13, (2 / 9 + 1 / 4) ** 0.5))
+    assert [(step.number, step.grade) for step in found.worst()] == [(1, "blunder")]
+
+
+def test_the_engine_finds_no_fault_with_itself():
+    referee = Referee(place(SMALL, seed=4))
+    while referee.afloat:
+        referee.fire(advise(referee.position).shots[0])
+    found = review(referee.position)
+    assert (found.given_away, found.accuracy, found.worst()) == (0, 1, [])
+
+
+def test_a_blind_player_lacks_skill_and_not_luck():
+    reviews = []
+    for seed in range(40):
+        referee = Referee(place(SMALL, seed=seed))
+        for cell in random.Random(seed).sample(range(16), 16):
+            if referee.afloat:
+                referee.fire(cell)
+        reviews.append(review(referee.position, "density"))
+    error = np.hypot.reduce([each.luck_sd for each in reviews])
+    assert abs(sum(each.luck for each in reviews)) < 3 * error
+    assert sum(each.given_away for each in reviews) > 10 * error
+
+
+def test_a_volley_is_judged_on_what_was_known_before_it():
+    position = Position.parse("A2 hit, A1 miss, A3 sunk", Rules.load(TUG, turns="salvo"))
+    found = review(position, "exact", volleys=[2, 1])
+    assert [step.chance for step in found.steps] == pytest.approx([2 / 3, 1 / 3, 1])
+    assert [step.choice for step in found.steps] == [1, 2, 2]
+    with pytest.raises(InputError, match="add up to the game's 3"):
+        review(position, volleys=[2, 2])
+
+
+def test_the_command_reads_a_list_of_shots(cli, tmp_path):
+    path = tmp_path / "game.txt"
+    path.write_text("A1 miss\nA3 hit\nA4 sunk\n")
+    assert cli("review --size 1x4 --fleet 2 --json", path).json["worst"] == [1]
+    text = cli("review --size 1x4 --fleet 2", path).out
+    assert "blunder" in text
+    assert "Luck:  +0.2 hits" in text
+
+
+def test_the_command_reads_a_saved_game_with_its_volleys(cli, tmp_path):
+    session = Session.start(place(Rules.load(SMALL, turns="salvo"), seed=1), "random", seed=1)
+    session.fire(["B2", "C3"])
+    session.save(tmp_path / "game.json")
+    first, second = cli("review --json", tmp_path / "game.json").json["steps"]
+    assert first["chance"] == pytest.approx(second["chance"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "nothing to review"),
+        ("A2 miss, A3 miss", "entry 2"),
+        ("A1 hit, A2 sunk, A4 miss", "entry 3"),
+        ("{", "saved"),
+    ],
+)
+def test_the_command_refuses(text, cause, cli, tmp_path):
+    (tmp_path / "game.txt").write_text(text)
+    assert cli("review --size 1x4 --fleet 2", tmp_path / "game.txt").refuses(cause)

@@ -1,0 +1,154 @@
+import hashlib
+import json
+import random
+
+import numpy as np
+import pytest
+
+from sunkcost import Fleet, InputError, Position, Rules, place
+from sunkcost.agents.registry import make_agent
+from sunkcost.arena.games import Side, play
+from sunkcost.arena.seeds import game_seeds
+from sunkcost.placers.registry import make_placer
+from sunkcost.profiles import Profile
+from sunkcost.session.play import ENGINE, PERSON, Session
+from sunkcost.session.tally import announcements, tally
+from sunkcost.session.watch import Exhibition
+
+SMALL = {"size": "5x5", "fleet": "3,2,2"}
+
+
+def take_turn(session, rng):
+    game = session.game
+    if game.mover == ENGINE:
+        return session.reply()
+    return session.fire(list(map(game.rules.cell_name, rng.sample(game.position(PERSON).unshot, game.guns))))
+
+
+@pytest.mark.parametrize("turns", ["single", "again", "salvo"])
+def test_turns_go_as_in_the_arena(turns):
+    rules, first = Rules.load(**SMALL, turns=turns), np.zeros(1, np.int64)
+    for seed in range(5):
+        show = Exhibition(rules, ["density", "random"], seed)
+        while show.game.winner is None:
+            show.step()
+        sides = [
+            Side(
+                make_agent(agent, rules),
+                game_seeds(seed, f"shooter {side}", first),
+                make_placer("uniform", rules),
+                game_seeds(seed, f"fleet {1 - side}", first),
+            )
+            for side, agent in enumerate(["density", "random"])
+        ]
+        arena = [attack.batch.position(0) for attack in play(sides, first, first)]
+        assert list(map(str, arena)) == [str(show.game.position(side)) for side in (0, 1)]
+
+
+@pytest.mark.parametrize("turns", ["single", "again", "salvo"])
+def test_a_game_resumed_at_every_turn_is_the_same_game(turns, tmp_path):
+    fleet = place(Rules.load("russian", **SMALL, turns=turns), seed=1)
+    whole, resumed = (Session.start(fleet, "density", engine_first=True, seed=7) for _ in range(2))
+    rng, twin = random.Random(1), random.Random(1)
+    while whole.winner is None:
+        resumed.save(tmp_path / "game.json")
+        resumed = Session.load(tmp_path / "game.json")
+        assert take_turn(whole, rng) == take_turn(resumed, twin)
+    assert resumed.winner == whole.winner
+    assert resumed.game.rules == fleet.rules
+
+
+def test_the_hash_binds_the_fleet_and_hides_it():
+    one, other = (Session.start(place(seed=1), "random", seed=3) for _ in range(2))
+    assert hashlib.sha256(one.secret.encode()).hexdigest() == one.commitment
+    assert Fleet.parse(one.secret.partition(" ")[2]) == one.game.fleets[ENGINE] == other.game.fleets[ENGINE]
+    assert one.commitment != other.commitment
+    assert len({str(Session.start(place(seed=1), "random").game.fleets[ENGINE]) for _ in range(3)}) == 3
+
+
+def test_the_engine_fires_the_same_wherever_the_ships_are():
+    openings = {
+        Session.start(place(seed=seed), "density", engine_first=True, seed=5).reply().cells
+        for seed in range(6)
+    }
+    assert len(openings) == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["A1"], "3 shots, not 1"),
+        (["A1", "A2", "a1"], "A1 is shot twice"),
+        (["A1", "A2", "F1"], "off the board"),
+    ],
+)
+def test_a_bad_volley_changes_nothing(cells, cause):
+    session = Session.start(place(Rules.load(**SMALL, turns="salvo"), seed=1), "random")
+    with pytest.raises(InputError, match=cause):
+        session.fire(cells)
+    assert not session.game.position(PERSON).shots
+    with pytest.raises(InputError, match="your turn"):
+        session.reply()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer release"),
+        ({"level": "exec:true"}, "unknown agent"),
+        ({"moves": ["A1", "A1", "A1"]}, "A1 is shot twice"),
+        ({"fleets": {}}, "lacks 'you'"),
+        ({"rules": 3}, "saved game"),
+    ],
+)
+def test_a_damaged_save_is_refused(change, cause, tmp_path):
+    path = tmp_path / "game.json"
+    Session.start(place(seed=1), "random").save(path)
+    with pytest.raises(InputError, match=cause):
+        Session.parse(json.dumps(json.loads(path.read_text()) | change))
+
+
+def test_a_save_of_version_1_opens():
+    session = Session.parse("""{"format": "sunkcost game", "version": 1, "level": "density", "seed": "7",
+        "rules": {"size": [3, 3], "fleet": [["tug", 2]], "touch": "any", "feedback": "name",
+        "turns": "single", "letters": "rows"}, "salt": "00", "profile": null,
+        "fleets": {"you": "A1-A2", "engine": "C2-C3"},
+        "first": "you", "moves": ["C2", "B2", "C3"], "resigned": false}""")
+    assert (session.winner, str(session.game.position(PERSON))) == (PERSON, "C2 hit, C3 sunk tug")
+
+
+def test_adaptive_learns_a_fleet_that_a_person_reuses(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUNKCOST_PROFILES", str(tmp_path))
+    fleet = place(seed=2)
+    for _ in range(4):
+        Session.start(fleet, "random", profile="Player one").resign()
+    assert [game.fleet for game in Profile.open("Player one").games()] == [fleet] * 4
+    session, rng = Session.start(fleet, "adaptive", profile="Player one", seed=1), random.Random(0)
+    assert min(session.thoughts()[cell] for ship in fleet.ships for cell in ship) > 0.9
+    while session.winner is None:
+        take_turn(session, rng)
+    assert len(session.game.position(ENGINE).shots) < 22
+    assert len(Profile.open("Player one").games()) == 5
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "result", "expected"),
+    [
+        ("classic", "A1 hit", "hit", ["A2 hit"]),
+        ("classic", "A1 hit", "sunk", ["A2 sunk destroyer"]),
+        ("classic", "A3 hit, A4 hit", "sunk", ["A2 sunk cruiser", "A2 sunk submarine", "A2 sunk destroyer"]),
+        ("classic", "", "sunk", ["A2 sunk"]),
+        ("hasbro", "A1 hit carrier, B1 miss", "hit", ["A2 hit carrier"]),
+        ("russian", "A1 hit", "sunk", ["A2 sunk"]),
+        ("gamepigeon-8", "A1 hit, A3 hit", "sunk", ["A2 sunk A1-A3"]),
+    ],
+)
+def test_only_possible_details_are_asked_for(rules, text, result, expected):
+    position = Position.parse(text, rules)
+    assert [shot.text(position.rules) for shot in announcements(position, 1, result)] == expected
+
+
+def test_tally_works_out_an_unnamed_sinking():
+    afloat, wrecks = tally(Position.parse("A1 hit, A2 hit, A3 sunk, J1 hit", "german"))
+    assert wrecks == [0, 1, 2]
+    assert [ship.length for ship, up in zip(Rules.load("german").fleet, afloat, strict=True) if not up] == [3]
