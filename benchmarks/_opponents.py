@@ -17,7 +17,7 @@ PLAIN, LEARNER = "champion:layouts=0", "adaptive:layouts=0"
 
 
 def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    print(f"| {' | '.join(map(format, cells))} |", flush=True)
 
 
 def means(*agents, **options):

@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
-from sunkcost import Fleet, Rules, bench, duel, place
+from sunkcost import Fleet, Prior, Rules, bench, duel, place
 from sunkcost.game.presets import PRESETS
 from sunkcost.inference import weighted
 from sunkcost.inference.opponent import Opponent
-from sunkcost.inference.prior import Prior
 from sunkcost.inference.tables import tables
 from sunkcost.placers.adaptive import searching_shots
 from sunkcost.placers.registry import make_placer

@@ -19,7 +19,8 @@ from sunkcost.kernels.weigh import weigh
 
 _QUICK = 10**8
 """A budget of about a tenth of a second."""
-_SAMPLES = 20_000
+_SAMPLING_WORK = 500_000
+"""Samples * ships squared."""
 
 
 class Part(NamedTuple):
@@ -68,7 +69,7 @@ def weigh_cells(batch: Batch, weights: Array, budget: int) -> Array | None:
 
 
 def weight_of(batch: Batch, weights: Array) -> float:
-    """The weight of the first position's layouts: exact where that is quick, else to about half a percent."""
+    """The weight of the first position's layouts: exact where that is quick, and else sampled."""
     if (covered := weigh_cells(batch, weights, _QUICK)) is not None:
         return float(covered.sum() / batch.rules.ship_cells)
-    return float(weighted.sample(batch, weights, _SAMPLES, 0).weights.sum())
+    return float(weighted.sample(batch, weights, _SAMPLING_WORK // len(weights) ** 2, 0).weights.sum())

@@ -149,7 +149,7 @@ class Opponent:
                         yield Part(share / len(forms), self._touches[t], self._weights * form, total)
 
     def _reweigh(self) -> None:
-        usual = sum(p * _usual(self.prior, t) for t, p in zip(self._touches, self._touch.shares, strict=True))
+        usual = np.average([_usual(self.prior, t) for t in self._touches], axis=0, weights=self._touch.shares)
         forecast = self._habits.forecast(usual)
         ratio = np.divide(forecast, usual, out=np.ones_like(forecast), where=forecast > 0)
         self._weights = weighted.levelled(self.rules, self.prior.weights * ratio)

@@ -90,7 +90,7 @@ def _weighted(
     rules, slots, parts = position.rules, batch.geometry.start.shape[1], len(mixture.parts)
     covered = np.zeros((_POPULATIONS, rules.cells))
     covered += weighted.scatter(rules, mixture.recalled(batch).by_placement(slots))
-    budget = _PATIENT if exact else _PROMPT // (2 * parts)
+    budget = _PATIENT if exact else _PROMPT // (2 * max(parts, 1))
     for share, touch, weights, total in mixture.parts:
         strict = weighted.under(batch, touch)
         found = weigh_cells(strict, weights, budget) if counted else None
