@@ -78,7 +78,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
 
     whole, out = tune(tmp_path / "whole.json", **QUICK), tmp_path / "resumed.json"
     with pytest.raises(KeyboardInterrupt):
-        tune(out, **QUICK, on_generation=stop)
+        tune(out, **QUICK | {"generations": 9}, on_generation=stop)
     with pytest.raises(InputError, match="other settings"):
         tune(out, **QUICK, seed=1)
     done = cli("tune --opponent density@edge --population 4 --generations 2 --games 2 --workers 1 --out", out)

@@ -89,14 +89,7 @@ class _Run:
     def evolve(self, partial: Path, on_generation: Callable[[Record], None] | None) -> list[Record]:
         from sunkcost.lab.tune_genes import founders, next_generation, weights_of
 
-        history: list[Record] = []
-        if partial.is_file():
-            stored = read_document(partial)
-            if stored.get("settings") != self.settings:
-                raise InputError(
-                    f"{partial} is from a stopped run with other settings: repeat those, or delete it"
-                )
-            history = stored["history"]
+        history = self._resumed(partial)
         seeds = game_seeds(self.panel.seed, "breeding", np.arange(self.settings["generations"])) % 2**32
         for number in range(len(history) + 1, len(seeds) + 1):
             seed = int(seeds[number - 1])
@@ -110,6 +103,18 @@ class _Run:
             if on_generation:
                 on_generation({**history[-1], "best": weights_of(genes[np.argmax(scores)])._asdict()})
         return history
+
+    def _resumed(self, partial: Path) -> list[Record]:
+        """The generations of a stopped run. None depends on how many follow it, so that number may change."""
+        if not partial.is_file():
+            return []
+        stored, generations = read_document(partial), self.settings["generations"]
+        settings = stored.get("settings")
+        if not isinstance(settings, dict) or settings | {"generations": generations} != self.settings:
+            raise InputError(
+                f"{partial} is from a stopped run with other settings: repeat those, or delete it"
+            )
+        return list(stored["history"][:generations])
 
     def conclude(self, history: list[Record]) -> Record:
         from sunkcost.lab.tune_genes import elite, weights_of
