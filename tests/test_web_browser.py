@@ -7,11 +7,12 @@ import subprocess
 import sys
 from functools import cache
 from hashlib import sha256
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from sunkcost import Fleet, Referee
+from sunkcost import Fleet, Referee, Rules
 from sunkcost.session.play import Session
 
 DEVICES = {
@@ -23,7 +24,6 @@ DEVICES = {
         "color_scheme": "dark",
     },
 }
-BOTH = pytest.mark.parametrize("page", DEVICES, indirect=True)
 PHONE = pytest.mark.parametrize("page", ["phone"], indirect=True)
 SMALL = "size=5x5&fleet=3,2"
 PATIENCE = 120_000
@@ -115,10 +115,18 @@ def refusals(page):
     return before - len(page.errors)
 
 
-@BOTH
-def test_advise_a_whole_game_and_review_it(page):
-    referee = Referee(Fleet.parse("E3-E7 B4-B7 G5-I5 C9-E9 H2-H3"))
-    page.goto("/")
+@pytest.mark.parametrize(
+    ("page", "rules", "fleet"),
+    [
+        ("desktop", {}, "E3-E7 B4-B7 G5-I5 C9-E9 H2-H3"),
+        ("phone", {"size": "5x5", "fleet": "tug 3,raft 2"}, "B2-B4 D1-E1"),
+    ],
+    ids=list(DEVICES),
+    indirect=["page"],
+)
+def test_advise_a_whole_game_and_review_it(page, rules, fleet):
+    referee = Referee(Fleet.parse(fleet, Rules.load(**rules)))
+    page.goto(f"/#/advisor?{urlencode(rules)}")
     while referee.afloat:
         shot = referee.fire(proposed(page, len(referee.position.shots)))
         tap(page.locator(f'button[value="{shot.result}"]'))
@@ -129,7 +137,7 @@ def test_advise_a_whole_game_and_review_it(page):
             if choice.is_visible():
                 tap(choice)
     expect(page.get_by_text("Fleet sunk")).to_be_visible()
-    expect(page.locator(".ships .down")).to_have_count(5)
+    expect(page.locator(".ships .down")).to_have_count(len(referee.fleet.ships))
     expect(page.locator(".layouts")).to_contain_text(" left")
     tap(page.get_by_role("link", name="Review this game"))
     expect(page.locator(".chart > div")).to_have_count(len(referee.position.shots))
@@ -228,9 +236,14 @@ def await_turn(page, shots):
     )
 
 
-@BOTH
-def test_play_a_whole_game(page, home):
-    page.goto("/#/play")
+@pytest.mark.parametrize(
+    ("page", "rules"),
+    [("desktop", "size=8x8&fleet=3,2"), ("phone", "")],
+    ids=list(DEVICES),
+    indirect=["page"],
+)
+def test_play_a_whole_game(page, rules, home):
+    page.goto(f"/#/play?{rules}")
     page.get_by_label("Opponent").select_option("random")
     session = start(page, home)
     promise, fleet = page.locator(".commitment").text_content(), session.game.fleets[1]
@@ -246,7 +259,7 @@ def test_play_a_whole_game(page, home):
             await_turn(page, n)
             expect(page.get_by_role("grid", name="Enemy waters").locator(".hull")).to_have_count(0)
         tap(cell(page, target))
-    expect(page.get_by_role("heading", name="You win in 17 shots")).to_be_visible()
+    expect(page.get_by_role("heading", name=f"You win in {len(targets)} shots")).to_be_visible()
     expect(page.get_by_text("Checked in your browser")).to_be_visible()
     assert sha256(page.locator("pre").text_content().split("'")[1].encode()).hexdigest() == promise
 

@@ -4,9 +4,9 @@ A shot with chance p scores p hits on average, so for any game
 
     hits = par - given away + luck
 
-where par is what the engine's choices would have expected in the same positions, given away is what
-the player's choices expected less than that, and luck is the rest. Whatever the player does, luck
-has mean zero and a variance of the sum of p(1 - p).
+where par adds up the chance of the engine's choice in each position (or the player's, if higher),
+given away is what the player's choices expected less than that, and luck is the rest. Against uniform
+fleets, whatever the player does, luck has mean zero and a variance of the sum of p(1 - p).
 """
 
 import math

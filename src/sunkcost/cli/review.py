@@ -53,7 +53,7 @@ def _row(step: "Step", rules: Rules) -> tuple[str, ...]:
 def _show_totals(found: "Review", rules: Rules) -> None:
     worst = ", ".join(f"{step.number} ({rules.cell_name(step.shot.cell)})" for step in found.worst())
     show(
-        f"{found.hits} hits in {len(found.steps)} shots; the engine's choices expected {found.par:.1f}.",
+        f"{found.hits} hits in {len(found.steps)} shots, where par was {found.par:.1f}.",
         f"Skill: {found.given_away:.1f} hits given away, for an accuracy of {found.accuracy:.0%}.",
         f"Luck:  {found.luck:+.1f} hits; within {found.luck_sd:.1f} either way is ordinary.",
         f"Worst shots: {worst or 'none gave much away'}",

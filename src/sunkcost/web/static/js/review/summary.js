@@ -43,7 +43,7 @@ export function summary(parts, steps, go) {
     ),
     h(
       "p.note",
-      `In your positions the engine's choices would expect ${par.toFixed(1)} hits, and yours ${(par - givenAway).toFixed(1)}. You scored ${count(hits, "hit")}: the difference is luck.`,
+      `Par for your positions was ${par.toFixed(1)} hits, and your choices expected ${(par - givenAway).toFixed(1)}. You scored ${count(hits, "hit")}; the rest is luck.`,
     ),
     h("h2", "Worst shots"),
     worst.length ? h("ol.entries", worst.map(jump)) : h("p.note", "No shot gave much away."),
