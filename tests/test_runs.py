@@ -113,6 +113,15 @@ def test_other_games_are_never_mixed_in(cli, tmp_path):
     assert cli("runs show run.db").code == 0
 
 
+def test_a_class_given_directly_is_pinned_by_its_file():
+    class Bot:
+        def shoot(self, position, rng):
+            return position.unshot[0]
+
+    bench(Bot, games=1, store="run.db")
+    assert "test_runs.py" in sql("SELECT settings FROM run")[0][0]
+
+
 def test_files_that_are_not_runs_are_refused_and_left_alone(cli, tmp_path):
     assert cli("bench random --store bot.py").refuses("not a stored run")
     assert (tmp_path / "bot.py").read_text() == BOT

@@ -49,6 +49,8 @@ class Program(Guest):
         self.placer = GuestPlacer(self)
         self.process: BotProcess | None = None
         self.greeting = ""
+        self._match_due, self._played = True, False
+        """Whether the next game needs `rules` first, and whether any was played since the last `rules`."""
         self.files = _sources(split_command(command))
         # A program that cannot start, or cannot play these rules, is refused before any game.
         try:
@@ -57,8 +59,7 @@ class Program(Guest):
             raise Unstarted(self.name, Forfeit(str(fault), self.drop(0))) from None
 
     def begin_match(self, lanes: int) -> None:
-        if lanes > 1:
-            raise InputError(f"{self.name} plays one game at a time, and cannot be used here")
+        self._refuse_many(lanes)
         self._match_due = self._match_due or self._played
 
     def begin_game(self, seeds: Array) -> None:
@@ -75,6 +76,7 @@ class Program(Guest):
         return self._ask(f"place {seed}" if self.greeting.endswith(f" {WANTS_SEED}") else "place")
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
+        self._refuse_many(len(batch))
         if batch.unordered.any():
             raise InputError(f"{self.name} needs the shots in order, which a grid does not give")
         volley = np.full((1, counts[0]), -1)
@@ -104,14 +106,17 @@ class Program(Guest):
         process.kill()
         return process.transcript
 
+    def _refuse_many(self, games: int) -> None:
+        if games > 1:
+            raise InputError(f"{self.name} plays one game at a time, and cannot be used here")
+
     def _open_match(self) -> None:
         patience = max(SETUP_TIME, self.move_time)
         if self.process is None:
             self.process = BotProcess(self.command)
             self.greeting = self.process.ask(f"hello {VERSION}", patience)
         self.process.ask(f"rules {json.dumps(self.rules.to_json(), ensure_ascii=False)}", patience)
-        self._match_due: bool = False
-        self._played: bool = False
+        self._match_due = self._played = False
 
     def _ask(self, command: str) -> str:
         assert self.process

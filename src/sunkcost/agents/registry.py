@@ -1,5 +1,8 @@
 """Agents from their specs."""
 
+import sys
+from pathlib import Path
+
 from sunkcost import specs
 from sunkcost.agents.base import Agent
 from sunkcost.agents.program import Program
@@ -37,16 +40,22 @@ def make_agent(spec: AgentSpec, rules: Rules, move_time: float | None = None) ->
     if move_time is not None:
         specs.within("the move time", move_time, 0.001, 86_400)
     if isinstance(spec, type):
-        return spec(rules) if issubclass(spec, Agent) else UserAgent(rules, spec, move_time)
+        file = getattr(sys.modules.get(spec.__module__), "__file__", None)
+        return _from_class(spec, Path(file or ""), rules, move_time)
     if not isinstance(spec, str):
         raise InputError(f"an agent is a name or a class, not {quoted(spec)}")
     if spec.startswith("exec:"):
         return Program(rules, spec.removeprefix("exec:"), move_time)
     if source := split_class_spec(spec):
-        guest = make_agent(load_class(*source), rules, move_time)
-        guest.files = (*guest.files, source[0])
-        return guest
+        return _from_class(load_class(*source), source[0], rules, move_time)
     agent: Agent = specs.build("agent", AGENTS, spec, rules)
+    return agent
+
+
+def _from_class(cls: type, file: Path, rules: Rules, move_time: float | None) -> Agent:
+    agent = cls(rules) if issubclass(cls, Agent) else UserAgent(rules, cls, move_time)
+    if file.is_file():
+        agent.files = (*agent.files, file)
     return agent
 
 

@@ -10,17 +10,6 @@ from typing import Any
 from sunkcost.errors import InputError, quoted
 
 
-def _version_probe() -> Callable[[], str | None]:
-    """A function that gives the installed version. Being local, it can be sent to a worker that has none."""
-
-    def installed() -> str | None:
-        from importlib import metadata
-
-        return next((found.version for found in metadata.distributions(name="sunkcost")), None)
-
-    return installed
-
-
 @contextmanager
 def cluster_executor(address: str, release: Callable[[], None] | None) -> Iterator[Any]:
     if not re.fullmatch(r"\S+:[0-9]{1,5}", address):
@@ -33,6 +22,7 @@ def cluster_executor(address: str, release: Callable[[], None] | None) -> Iterat
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
+    logging.getLogger("distributed.client").addFilter(_has_no_traceback)
     with client:
         _check_workers(client)
         try:
@@ -47,12 +37,23 @@ def cluster_executor(address: str, release: Callable[[], None] | None) -> Iterat
                     client.run(release, on_error="ignore")
 
 
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """A client that has lost its scheduler logs one as it closes, which would bury our own message."""
+    return not record.exc_info
+
+
 def _check_workers(client: Any) -> None:
     """Another version could play other games."""
+
+    # A local function is sent whole, so it runs even on a worker that cannot import this module.
+    def installed() -> str | None:
+        from importlib import metadata
+
+        return next((found.version for found in metadata.distributions(name="sunkcost")), None)
+
     if not client.nthreads():
         logging.getLogger("sunkcost").warning("Waiting for a worker to join the cluster.")
         client.wait_for_workers(1)
-    installed = _version_probe()
     for worker, theirs in client.run(installed, on_error="ignore").items():
         if theirs != installed():
             has = f"sunkcost {theirs}" if theirs else "no sunkcost"

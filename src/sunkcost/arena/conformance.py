@@ -112,7 +112,7 @@ def _checks(spec: AgentSpec, rules: Rules, move_time: float | None) -> Iterator[
 def _play(agents: list[Agent], games: int, match: int) -> tuple[Forfeit | None, list[list[int]]]:
     """The first agent's first forfeit, and its shots in each game until then."""
     contest = Contest(agents[0].rules, ("",) * len(agents), (None,) * len(agents), games, 0, match, "a")
-    shots = []
+    shots: list[list[int]] = []
     for _, (attack, *_) in play_matches(contest, agents, 0, games):
         if attack.forfeits:
             return next(iter(attack.forfeits.values())), shots

@@ -21,6 +21,7 @@ from sunkcost.errors import unknown
 from sunkcost.game.rules import Rules
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.loading import play_clock
+from sunkcost.placers.base import Placer
 from sunkcost.placers.registry import FleetSource
 from sunkcost.specs import within
 
@@ -147,9 +148,10 @@ def play_matches(
         source.placer(contest.rules) if source else other.placer or _UNIFORM.placer(contest.rules)
         for source, other in zip(contest.fleets, reversed(agents), strict=True)
     ]
+    players: list[Agent | Placer] = [*agents, *hiders]
     openers, lanes = np.arange(start, stop, contest.match), min(agent.lanes for agent in agents)
     for group in np.split(openers, range(lanes, len(openers), lanes)):
-        for player in (*agents, *hiders):
+        for player in players:
             player.begin_match(len(group))
         for n in range(min(contest.match, stop - group[0])):
             games = group[group + n < stop] + n

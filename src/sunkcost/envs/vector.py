@@ -43,12 +43,12 @@ class SoloVectorEnv(VectorEnv[Array, Array, Array]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self._targets = Targets(
-            *(
-                np.zeros((num_envs, *each), np.int8)
-                for each in ([cells], [ships], [shape[0], cells], [cells])
-            ),
-            np.zeros((num_envs, ships if self.rules.turns == "salvo" else 1), np.int64),
-            np.zeros((num_envs, 3), np.int64),
+            owner=np.zeros((num_envs, cells), np.int8),
+            unhit=np.zeros((num_envs, ships), np.int8),
+            planes=np.zeros((num_envs, shape[0], cells), np.int8),
+            mask=np.zeros((num_envs, cells), np.int8),
+            volley=np.zeros((num_envs, ships if self.rules.turns == "salvo" else 1), np.int64),
+            counts=np.zeros((num_envs, 3), np.int64),
         )
         self._fleets = np.zeros((num_envs, ships), np.int16)
         self._streams = self.np_random.integers(2**53, size=num_envs)
