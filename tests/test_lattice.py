@@ -82,17 +82,27 @@ def naive_scores(rules, unfound, found, w):
         + w["inner rim"] * (ring == 1)
     )
     distances = (row[:, None] - row) ** 2 + (column[:, None] - column) ** 2
-    for kind, distance in {"diagonal": 2, "two apart": 4, "knight's move": 5, "two diagonally": 8}.items():
+    for kind, distance in {
+        "beside": 1,
+        "diagonal": 2,
+        "two apart": 4,
+        "knight's move": 5,
+        "two diagonally": 8,
+        "three apart": 9,
+    }.items():
         factor += w[kind] * ((distances == distance) & (anywhere == 0)).sum(axis=1)
     score *= factor
-    first = {smallest: (w["rival"], w["rival squared"]), smallest + 1: (w["rival +1"], 0)}
+    first = {smallest + n: (w[f"rival +{n}"], 0) for n in (1, 2)} | {
+        smallest: (w["rival"], w["rival squared"])
+    }
     for terms in (first, {smallest: (w["second rival"], w["second rival squared"])}):
         relative = score / score.max()
         for length, (linear, square) in terms.items():
             for (cells, chance), i in product(unfound.get(length, {}).items(), range(length)):
                 rival = max(relative[cells[i - 1]], relative[cells[(i + 1) % length]]) - 0.7
                 score[cells[i]] += chance * rival * (linear + square * rival)
-    useful = (w["found hunt"] * relative + w["found lattice"] * aligned[smallest]) * (anywhere > 0)
+    relative = score / score.max()
+    useful = w["found hunt"] * relative + w["found hunt squared"] * relative**2
     return score + exp(w["found"]) * found * (1 + useful + w["found squared"] * found)
 
 

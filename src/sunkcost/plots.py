@@ -52,7 +52,7 @@ def draw_heatmap(axes: "Axes", position: Position, chances: NDArray[Any], ringed
     axes.imshow(values, cmap="viridis", vmin=0, vmax=top)
     for (row, column), cell in np.ndenumerate(cells):
         value = values[row, column]
-        text, colour = signs.get(cell, f"{100 * value:.0f}"), "white" if value < 0.6 * top else "black"
+        text, colour = signs.get(int(cell), f"{100 * value:.0f}"), "white" if value < 0.6 * top else "black"
         ring = (
             {"boxstyle": "circle", "fill": False, "edgecolor": "red", "linewidth": 2}
             if cell in ringed

@@ -10,7 +10,7 @@ from sunkcost.kernels.lookahead import look_ahead
 from sunkcost.kernels.value import new_memo
 from sunkcost.specs import within
 
-LAYOUTS = 10_000
+LAYOUTS = 30_000
 
 
 class Champion(Lattice):

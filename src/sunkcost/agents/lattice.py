@@ -25,7 +25,8 @@ from sunkcost.kernels.value import Game
 SHIPPED = Path(__file__).parent.parent / "data" / "lattice.json"
 TABLE_SHAPE = (2, MOST_FREE, len(WEIGHTS))
 """A table of zeros plays the likeliest cell."""
-_NEIGHBOURS = (((1, -1), (1, 1)), ((0, 2), (2, 0)), ((1, -2), (1, 2), (2, -1), (2, 1)), ((2, -2), (2, 2)))
+_NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3))
+"""The kinds of neighbour, in the order of their weights: the shorter distance, then the longer."""
 
 
 def has_few_covers(rules: Rules) -> bool:
@@ -44,7 +45,13 @@ def search_rules(rules: Rules) -> Game:
     ring = np.min([row, column, letters - 1 - row, numbers - 1 - column], axis=0)
     rims = np.array([ring == 0, ring == 1], np.float32)
     # Each pair of neighbours is listed once, from its earlier cell.
-    steps = [(r, c, kind) for kind, moves in enumerate(_NEIGHBOURS) for r, c in moves if abs(c) < numbers]
+    moves = [(r, c) for r in range(4) for c in range(-3, 4) if (r, c) > (0, 0) and abs(c) < numbers]
+    kinds = [tuple(sorted((r, abs(c)))) for r, c in moves]
+    steps = [
+        (*move, _NEIGHBOURS.index(kind))
+        for move, kind in zip(moves, kinds, strict=True)
+        if kind in _NEIGHBOURS
+    ]
     near = np.array(
         [(row + r < letters) & (column + c >= 0) & (column + c < numbers) for r, c, _ in steps], np.float32
     )

@@ -1,5 +1,6 @@
 """The `sunkcost` command."""
 
+import gc
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -32,6 +33,8 @@ def build(commands: Iterable[str]) -> typer.Typer:
 
 
 def main() -> None:
+    # Importing Numba makes many objects and little garbage; collecting less often shortens every start.
+    gc.set_threshold(50_000)
     chosen = [word for word in sys.argv[1:2] if word in COMMANDS]
     try:
         build(chosen or COMMANDS)(prog_name="sunkcost")

@@ -14,7 +14,7 @@ def tune_lattice(
     out: Annotated[Path, Option(help="Where the weights go. A stopped run resumes from it.")] = Path(
         "lattice.json"
     ),
-    steps: Annotated[int, Option(help="Each step plays 20,000 games.")] = 200,
+    steps: Annotated[int, Option(help="Each step plays 20,000 games.")] = 280,
     seed: Seed = 0,
     workers: Workers = None,
     cluster: Cluster = None,
@@ -28,6 +28,4 @@ def tune_lattice(
     if json:
         show_json(result)
     else:
-        show(
-            f"Tuned on {result['games']:,} games. Measure it on other seeds: sunkcost bench lattice:weights={out}"
-        )
+        show(f"Tuned on {result['games']:,} games. To measure it: sunkcost bench lattice:weights={out}")

@@ -74,7 +74,7 @@ def _looped(g: Geometry, allowed: Array, ship: int, d: int, e: int, by_cell: Arr
                 removes[w, i] = g.conflict[g.shape[ship], g.shape[d], w, p] & allowed[d, w]
                 removes[words + w, i] = g.conflict[g.shape[ship], g.shape[e], w, p] & allowed[e, w]
             for k in range(g.length[ship]):
-                cell = cell_of(g, ship, p, k)
+                cell = cell_of(g, ship, placements[i], k)
                 for w in range(by_cell.shape[1]):
                     removes[2 * words + w, i] |= by_cell[cell, w]
         for w in range(len(removes)):
@@ -133,7 +133,7 @@ def _over_c(
     for k in range(n):
         layouts = np.int32(np.int32(left[0, k] * left[1, k] - left[2, k]) * np.int32(ac[3, k] & bc[3, k]))
         counts[k] += layouts
-        total += layouts
+        total += int(layouts)
     return total
 
 

@@ -67,7 +67,7 @@ def load(g: Geometry, boards: Boards, game: int, marks: Array, allowed: Array) -
     for cell in range(len(marks)):
         marks[cell] = boards.marks[game, cell]
     copy_sets(boards.allowed[game], allowed)
-    return clear_wrecks(g, marks, allowed, np.int64(0))
+    return clear_wrecks(g, marks, allowed, 0)
 
 
 @inner
@@ -165,7 +165,7 @@ def estimate_all(g: Geometry, boards: Boards, priors: Array) -> tuple[Array, Arr
     e, totals, chances = new_estimator(g), np.empty(len(priors)), np.zeros(priors.shape)
     for game in range(len(priors)):
         allowed = boards.allowed[game]
-        totals[game] = estimate(g, e, boards.marks[game], allowed, np.int64(0), priors[game], False)
+        totals[game] = estimate(g, e, boards.marks[game], allowed, 0, priors[game], False)
         for ship in range(len(g.length)):
             for w in range(allowed.shape[1]):
                 word = allowed[ship, w]

@@ -14,7 +14,7 @@ class Geometry(NamedTuple):
     """[ships]"""
     shape: Array
     """[ships]"""
-    count: Array
+    count: Array  # type: ignore[assignment]
     """[shapes]: how many placements there are."""
     start: Array
     """[shapes, slots]: a placement's first cell."""

@@ -33,7 +33,7 @@ class Cache(NamedTuple):
 def new_cache(mirrors: Array, megabytes: int = 64) -> Cache:
     width = 2 + (mirrors.shape[1] + 63) // 64
     rows = 1 << ((megabytes << 20) // (8 * width)).bit_length() - 1
-    codes = np.random.default_rng(0).integers(2**64, size=mirrors.shape[1], dtype=np.uint64)
+    codes = np.array(np.random.PCG64(0).random_raw(mirrors.shape[1]))
     return Cache(mirrors, codes[mirrors.T].copy(), np.zeros((rows, width), np.uint64))
 
 
@@ -73,7 +73,7 @@ def _hash(g: Geometry, boards: Boards, game: int, codes: Array, keys: Array, hit
 @inner
 def _row_for(entries: Array, key: Word) -> int:
     """The row that holds `key`, or else the one that is least worth keeping."""
-    first = np.int64(key >> np.uint64(8)) & (len(entries) - _WAYS)
+    first = int(np.int64(key >> np.uint64(8))) & (len(entries) - _WAYS)
     worst = first
     for row in range(first, first + _WAYS):
         if entries[row, 0] == key:

@@ -32,8 +32,11 @@ def kernel(function: _Function) -> _Function:
 
 
 def inner(function: _Function) -> _Function:
-    """Compile a function for other kernels only. It cannot allocate, and so counts no references."""
-    return _compile(function, _nrt=False, no_cpython_wrapper=True)
+    """Compile a function for other kernels only. It cannot allocate, and so counts no references.
+
+    It is always inlined, because a call passes every field of every array in its arguments.
+    """
+    return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
 def _compile(function: _Function, **options: bool) -> _Function:

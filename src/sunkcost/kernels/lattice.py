@@ -25,13 +25,13 @@ from sunkcost.kernels.maps import Board, F, U, add_neighbours, add_rivals, align
 WEIGHTS = (
     *("ship +1", "ship +2", "ship +3", "own lattice", "own lattice +1", "own lattice +2"),
     *("smallest lattice", "lattice sharpness", "cost", "both ways", "rim", "inner rim"),
-    *("diagonal", "two apart", "knight's move", "two diagonally"),
-    *("rival", "rival squared", "rival +1", "second rival", "second rival squared"),
-    *("found", "found hunt", "found squared", "found lattice"),
+    *("beside", "diagonal", "two apart", "knight's move", "two diagonally", "three apart"),
+    *("rival", "rival +1", "rival +2", "rival squared", "second rival", "second rival squared"),
+    *("found", "found hunt", "found hunt squared", "found squared"),
 )
 """The columns of a weight table [2, 5, len(WEIGHTS)]; +n is a ship n longer than the smallest unfound."""
 _SHIP, _OWN, _SMALLEST, _SHARPNESS, _COST, _BOTH_WAYS, _RIM, _NEIGHBOURS = 0, 3, 6, 7, 8, 9, 10, 12
-_RIVAL, _RIVAL_NEXT, _SECOND_RIVAL, _FINISH = 16, 18, 19, 21
+_RIVAL, _SECOND_RIVAL, _FINISH = 18, 22, 24
 _LIKELY = 0.19
 """The chance from which a ship counts as unfound. Of five ships, if one is unfound, one is this likely."""
 _FOUND, _UNFOUND, _ACROSS, _DOWN, _ALIGNED, _LATTICE, _RELATIVE, _SCORE = range(8)
@@ -61,7 +61,7 @@ class Scorer(NamedTuple):
 @kernel
 def new_scorer(g: Geometry, board: Board) -> Scorer:
     shapes, _, longest, span = board.lattices.shape
-    row = span + (longest + 2) * (board.numbers + 1)
+    row = span + (longest + 3) * (board.numbers + 1)
     starts, maps = np.zeros((shapes, 2, row), F), np.zeros((8, row), F)
     cost, roots, score = np.empty((2, longest)), np.empty(span, np.int32), maps[_SCORE, :span]
     return Scorer(new_estimator(g), starts, np.empty(shapes), cost, roots, maps, score, score.view(np.int32))
@@ -143,7 +143,7 @@ def _rescale(s: Scorer) -> None:
 
 @inner
 def _hunt(board: Board, s: Scorer, smallest: int, weights: Array) -> None:
-    """Fill `s.score` with each cell's worth for finding the unfound ships."""
+    """Fill `s.score` and its relative map with each cell's worth for finding the unfound ships."""
     _add_shapes(board, s, smallest, weights)
     factor, relative, score = s.maps[_ALIGNED], s.maps[_RELATIVE], s.maps[_SCORE]
     bonus, rim, inner_rim = F(weights[_SMALLEST]), F(weights[_RIM]), F(weights[_RIM + 1])
@@ -154,14 +154,18 @@ def _hunt(board: Board, s: Scorer, smallest: int, weights: Array) -> None:
     add_neighbours(board, relative, weights[_NEIGHBOURS:], factor)
     for cell in range(len(s.score)):
         score[cell] *= factor[cell]
-    for column in (_RIVAL, _SECOND_RIVAL):
-        _rescale(s)
-        for shape in range(len(board.lengths)):
-            length, starts = board.lengths[shape], s.starts[shape]
-            if length == smallest:
-                add_rivals(starts, length, board, relative, weights[column], weights[column + 1], score)
-            elif length == smallest + 1 and s.mass[shape] and column == _RIVAL:
-                add_rivals(starts, length, board, relative, weights[_RIVAL_NEXT], 0.0, score)
+    _rescale(s)
+    for shape in range(len(board.lengths)):
+        length, longer = board.lengths[shape], board.lengths[shape] - smallest
+        if s.mass[shape] and 0 <= longer < 3:
+            square = 0.0 if longer else weights[_RIVAL + 3]
+            add_rivals(s.starts[shape], length, board, relative, weights[_RIVAL + longer], square, score)
+    _rescale(s)
+    for shape in range(len(board.lengths)):
+        if board.lengths[shape] == smallest:
+            linear, square = weights[_SECOND_RIVAL], weights[_SECOND_RIVAL + 1]
+            add_rivals(s.starts[shape], smallest, board, relative, linear, square, score)
+    _rescale(s)
 
 
 @inner
@@ -171,15 +175,14 @@ def rank(
     """Fill `s.score` from the estimator's chances. Returns the best cell, or -1 if no ship is left."""
     smallest, unfound = _file_chances(g, s, allowed)
     found, score = s.maps[_FOUND], s.score
-    worth, hunt, square, lattice = F(1), F(0), F(0), F(0)
+    worth, hunt, hunt_squared, square = F(1), F(0), F(0), F(0)
     if smallest >= 0:
         weights = table[int(g.length[smallest] > 2), max(0, min(int(unfound + 0.49), table.shape[1]) - 1)]
         _hunt(board, s, g.length[smallest], weights)
         worth, hunt = F(np.exp(weights[_FINISH])), F(weights[_FINISH + 1])
-        square, lattice = F(weights[_FINISH + 2]), F(weights[_FINISH + 3])
+        hunt_squared, square = F(weights[_FINISH + 2]), F(weights[_FINISH + 3])
     for cell in range(len(score)):
-        hunted = s.maps[_UNFOUND, cell] > 0
-        useful = hunt * s.maps[_RELATIVE, cell] + lattice * s.maps[_LATTICE, cell] if hunted else F(0)
+        useful = s.maps[_RELATIVE, cell] * (hunt + hunt_squared * s.maps[_RELATIVE, cell])
         total = score[cell] + worth * found[cell] * (F(1) + useful + square * found[cell])
         floor = F(1e-3) * (found[cell] + s.maps[_UNFOUND, cell])
         score[cell] = (total if total > floor else floor) * board.tie_break[mirror, cell] * F(floor > 0)

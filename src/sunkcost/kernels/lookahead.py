@@ -26,6 +26,9 @@ def look_ahead(
         gone = tree.node[0, GONE] = load(g, boards, n, marks, allowed)
         size = estimate(g, tree.scorer.estimator, marks, allowed, gone, tree.uniform, True)
         cell = chosen[n] = rank(g, game.board, tree.scorer, marks, allowed, table, mirror)
+        if size <= most_layouts:
+            # The policy passes over unlikely readings of the hits, but its tree holds them all.
+            size = estimate(g, tree.scorer.estimator, marks, allowed, gone, tree.uniform, False)
         if size > most_layouts or cell < 0:
             continue
         for other in range(len(scores)):
@@ -33,11 +36,11 @@ def look_ahead(
         least_score, base, fewest = _WORTH_TRYING * scores[cell], 0, 0
         for tried in range(min(_MOST, int(_FEWEST * np.sqrt(most_layouts / size)))):
             scores[cell] = 0.0
-            following = np.argmax(scores)
+            following = int(np.argmax(scores))
             more = scores[following] >= least_score
             if tried == 0 and not more:
                 break
-            layouts, shots = value(game, tree, table, mirror, np.int64(0), cell)
+            layouts, shots = value(game, tree, table, mirror, 0, cell)
             if tried == 0:
                 base = fewest = shots
             elif shots < fewest:

@@ -34,7 +34,7 @@ def _tally(heard: Array, chances: Array, count: int, said: tuple[int, int, int],
 def outcome_entropy(g: Geometry, feedback: Feedback, boards: Boards, placements: Array) -> Array:
     """[games, cells] in bits, from each placement's chance [games, ships, slots]."""
     entropy = np.zeros(boards.marks.shape)
-    most = 2 * len(g.length) * entropy.shape[1]
+    most = 2 * len(g.length) * boards.marks.shape[1]
     heard, chances = np.empty((most, 3), np.int64), np.empty(most)
     for game in range(len(entropy)):
         marks = boards.marks[game]

@@ -14,14 +14,13 @@ from sunkcost.kernels.value import GONE, Game, Tree, apply, new_tree, value
 @inner
 def _shoot(game: Game, tree: Tree, fleet: Array, cell: int) -> None:
     g, marks, gone = game.geometry, tree.marks[0], tree.node[0, GONE]
-    said = (np.int64(MISS), np.int64(ANY_SHIP), np.int64(-1))
+    mark, ships, revealed = MISS, ANY_SHIP, -1
     for ship in range(len(fleet)):
-        placement = np.int64(fleet[ship])
+        placement = int(np.int64(fleet[ship]))
         if has(g.through[g.shape[ship], cell], placement):
-            said = answer(
-                game.feedback, ship, placement, hits_on(g, marks, ship, placement) == g.length[ship] - 1
-            )
-    tree.node[0, GONE] = apply(game, marks, tree.allowed[0], gone, cell, said)
+            sinks = hits_on(g, marks, ship, placement) == g.length[ship] - 1
+            mark, ships, revealed = answer(game.feedback, ship, placement, sinks)
+    tree.node[0, GONE] = apply(game, marks, tree.allowed[0], gone, cell, (mark, ships, revealed))
 
 
 @inner
@@ -51,7 +50,7 @@ def playouts(
     """
     tree, shots = new_tree(game, memo), np.empty(len(fleets))
     for n in range(len(fleets)):
-        tree.node[0, GONE] = load(game.geometry, boards, np.int64(0), tree.marks[0], tree.allowed[0])
+        tree.node[0, GONE] = load(game.geometry, boards, 0, tree.marks[0], tree.allowed[0])
         policy = n % len(tables)
         shots[n] = _play(game, tree, tables[policy], mirror, policy, fleets[n], firsts[n])
     return shots

@@ -9,7 +9,7 @@ import numpy as np
 
 from sunkcost.kernels.bits import ONE, lowest, size
 from sunkcost.kernels.boards import HIT, Boards
-from sunkcost.kernels.geometry import Geometry, cell_of, spread
+from sunkcost.kernels.geometry import Geometry, cell_of
 from sunkcost.kernels.jit import Array, inner, kernel
 from sunkcost.kernels.sampler import sample
 
@@ -51,13 +51,3 @@ def placement_chances(g: Geometry, boards: Boards, samples: int, seeds: Array) -
                         chances[game, ship, 64 * w + lowest(word)] += share
                         word &= word - ONE
     return chances
-
-
-@kernel
-def cell_chances(g: Geometry, placements: Array) -> Array:
-    """[games, cells]: each cell's chance of holding a ship, from those of the placements."""
-    cells = np.zeros((len(placements), g.through.shape[1]))
-    for game in range(len(placements)):
-        for ship in range(len(g.length)):
-            spread(g, ship, placements[game, ship], cells[game])
-    return cells

@@ -28,36 +28,43 @@ from sunkcost.specs import within
 
 _PAIRS, _TASKS = 2500, 4
 GAMES_A_STEP = 2 * _PAIRS * _TASKS
-_RATE = 4.0
-_START_AND_NUDGE = {
-    "ship +1": (-0.3, 0.2),
-    "ship +2": (-0.7, 0.25),
-    "ship +3": (-1.0, 0.3),
-    "own lattice": (0.1, 0.1),
-    "own lattice +1": (0.05, 0.12),
-    "own lattice +2": (0.05, 0.15),
-    "smallest lattice": (0.2, 0.06),
-    "lattice sharpness": (0.2, 0.6),
-    "cost": (0.5, 0.5),
-    "both ways": (0.0, 0.15),
-    "rim": (0.0, 0.04),
-    "inner rim": (0.0, 0.02),
-    "diagonal": (0.0, 0.015),
-    "two apart": (0.0, 0.015),
-    "knight's move": (0.0, 0.01),
-    "two diagonally": (0.0, 0.012),
-    "rival": (-0.3, 0.15),
-    "rival squared": (0.0, 0.3),
-    "rival +1": (-0.1, 0.12),
-    "second rival": (-0.1, 0.12),
-    "second rival squared": (0.1, 0.3),
-    "found": (-0.4, 0.25),
-    "found hunt": (0.1, 0.25),
-    "found squared": (0.0, 0.4),
-    "found lattice": (0.0, 0.12),
+_RATE = 3.0
+_BURN_IN = 100
+"""Steps before the weights begin to be averaged, which takes out most of their noise."""
+_STARTS_AND_NUDGE = {
+    "ship +1": (-0.34, -0.79, 0.2),
+    "ship +2": (-0.51, -0.85, 0.25),
+    "ship +3": (-1.52, -1.42, 0.3),
+    "own lattice": (0.24, 0.2, 0.1),
+    "own lattice +1": (0.28, 0.05, 0.12),
+    "own lattice +2": (0.36, -0.09, 0.15),
+    "smallest lattice": (0.21, 0.17, 0.06),
+    "lattice sharpness": (0.18, -0.27, 0.6),
+    "cost": (0.75, 0.73, 0.5),
+    "both ways": (-0.0, -0.14, 0.15),
+    "rim": (-0.02, -0.05, 0.04),
+    "inner rim": (0.01, 0.02, 0.02),
+    "beside": (0.0, 0.0, 0.015),
+    "diagonal": (0.016, 0.018, 0.015),
+    "two apart": (0.018, -0.028, 0.015),
+    "knight's move": (-0.007, 0.002, 0.01),
+    "two diagonally": (-0.009, 0.018, 0.012),
+    "three apart": (0.0, 0.0, 0.012),
+    "rival": (-0.45, -0.39, 0.15),
+    "rival +1": (-0.33, -0.3, 0.12),
+    "rival +2": (-0.1, -0.1, 0.2),
+    "rival squared": (-0.06, 0.44, 0.3),
+    "second rival": (-0.36, -0.19, 0.12),
+    "second rival squared": (-0.2, 0.08, 0.3),
+    "found": (-0.72, -0.39, 0.25),
+    "found hunt": (1.2, 0.66, 0.35),
+    "found hunt squared": (0.5, 0.5, 0.35),
+    "found squared": (0.63, 0.47, 0.5),
 }
-"""Starts are rounded from a short trial. A nudge changes a near-best cell's score by a few percent."""
-_START, _NUDGE = np.array([_START_AND_NUDGE[name] for name in WEIGHTS]).T
+"""Where a weight starts, with and without a two-cell ship unfound, rounded from a trial that began near 0;
+and its nudge, which changes a near-best cell's score by a few percent."""
+_SETTINGS = np.array([_STARTS_AND_NUDGE[name] for name in WEIGHTS]).T
+_START, _NUDGE = np.broadcast_to(_SETTINGS[:2, None], TABLE_SHAPE), _SETTINGS[2]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +100,12 @@ def tune_lattice(
     out: str | Path,
     rules: Rules,
     *,
-    steps: int = 200,
+    steps: int = 280,
     seed: int = 0,
     workers: Pool = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """Write the mean weights of the last two thirds of the steps to `out`. The same call resumes a stopped run."""
+    """Write the tuned weights to `out`. The same call resumes a stopped run."""
     within("steps", steps, 1, 10**5)
     if not has_few_covers(rules):
         raise InputError("the lattice policy needs at most five ships, and sinkings announced")
@@ -118,8 +125,8 @@ def tune_lattice(
             *(result for _, result in sorted(run_tasks(_slope, tasks, workers), key=lambda r: r[0])),
             strict=True,
         )
-        table = table - _RATE * min(1, 1.5 - step / steps) * _NUDGE * np.mean(slopes, axis=0)
-        mean += (table - mean) / max(1, step + 1 - steps // 3)
+        table = table - _RATE * np.clip(1.5 - step / 400, 0.5, 1) * _NUDGE * np.mean(slopes, axis=0)
+        mean += (table - mean) / max(1, step + 1 - min(_BURN_IN, steps // 2))
         stored["nudged_shots"].append(round(float(np.mean(shots)), 3))
         stored["weights"] = {name: mean[..., i].round(3).tolist() for i, name in enumerate(WEIGHTS)}
         stored["state"] = {"table": table.tolist(), "mean": mean.tolist()} if step + 1 < steps else None
@@ -131,7 +138,7 @@ def tune_lattice(
 
 def _resumed(out: str | Path, run: dict[str, Any]) -> dict[str, Any]:
     if not Path(out).exists():
-        table = np.tile(_START, (*TABLE_SHAPE[:2], 1)).tolist()
+        table = _START.tolist()
         return {**run, "nudged_shots": [], "state": {"table": table, "mean": table}}
     read_table(out)
     stored: dict[str, Any] = json.loads(read_text(out))
