@@ -32,8 +32,12 @@ class Champion(Lattice):
         self.gains = np.zeros(len(seeds))
 
     def choose(self, batch: Batch) -> Array:
-        cells, gains = look_ahead(
-            self.game, batch.boards, self.table, self.mirrors(batch), self.layouts, self._memo
-        )
-        self.gains[batch.lanes] += gains
+        scores, sizes = self.survey(batch)
+        cells = np.asarray(scores.argmax(axis=1))
+        if len(games := np.flatnonzero(sizes <= self.layouts)):
+            late = batch.take(games)
+            cells[games], gains = look_ahead(
+                self.game, late.boards, self.table, self.mirrors(late), self.layouts, self._memo
+            )
+            self.gains[late.lanes] += gains
         return cells

@@ -91,8 +91,12 @@ class Lattice(Agent):
         """Each game breaks ties in its own mirror image of the board, and so opens differently."""
         return np.asarray(batch.seeds % len(batch.tables.mirrors))
 
-    def scores(self, batch: Batch) -> Array:
+    def survey(self, batch: Batch) -> tuple[Array, Array]:
+        """The scores, and about how many layouts each position has."""
         return lattice_scores(batch.geometry, self.game.board, batch.boards, self.table, self.mirrors(batch))
+
+    def scores(self, batch: Batch) -> Array:
+        return self.survey(batch)[0]
 
     def rank(self, batch: Batch, chances: Array) -> Array:
         """Scores [games, cells] from each placement's chance [games, ships, slots] under any prior."""

@@ -192,25 +192,30 @@ def rank(
 
 
 @kernel
-def lattice_scores(g: Geometry, board: Board, boards: Boards, table: Array, mirrors: Array) -> Array:
-    """[games, cells], under the uniform prior. `mirrors` [games] picks each game's order for ties."""
-    s, out = new_scorer(g, board), np.empty(boards.marks.shape)
+def lattice_scores(
+    g: Geometry, board: Board, boards: Boards, table: Array, mirrors: Array
+) -> tuple[Array, Array]:
+    """Scores [games, cells] under the uniform prior, and the layouts [games] that they rest on.
+
+    `mirrors` [games] picks each game's order for ties.
+    """
+    s, out, sizes = new_scorer(g, board), np.empty(boards.marks.shape), np.empty(len(mirrors))
     marks, allowed = np.empty_like(boards.marks[0]), np.empty_like(boards.allowed[0])
     uniform = np.zeros((0, 0))
     for game in range(len(out)):
         gone = load(g, boards, game, marks, allowed)
-        estimate(g, s.estimator, marks, allowed, gone, uniform, True)
+        sizes[game] = estimate(g, s.estimator, marks, allowed, gone, uniform, True)
         rank(g, board, s, marks, allowed, table, mirrors[game])
         for cell in range(len(marks)):
             out[game, cell] = s.score[cell]
-    return out
+    return out, sizes
 
 
 @kernel
 def rank_chances(
     g: Geometry, board: Board, boards: Boards, table: Array, mirrors: Array, chances: Array
 ) -> Array:
-    """The same from given `chances` [games, ships, slots], which may come from any prior."""
+    """Scores from given `chances` [games, ships, slots], which may come from any prior."""
     s, out = new_scorer(g, board), np.empty(boards.marks.shape)
     for game in range(len(out)):
         marks, allowed = boards.marks[game], boards.allowed[game]

@@ -24,11 +24,13 @@ def look_ahead(
     marks, allowed, scores = tree.marks[0], tree.allowed[0], np.empty(boards.marks.shape[1])
     for n, mirror in enumerate(mirrors):
         gone = tree.node[0, GONE] = load(g, boards, n, marks, allowed)
-        size = estimate(g, tree.scorer.estimator, marks, allowed, gone, tree.uniform, True)
+        size = 0.0
+        # The policy passes over unlikely readings of the hits, but its tree holds them all.
+        for fewest_ships in (False, True):
+            size = max(
+                size, estimate(g, tree.scorer.estimator, marks, allowed, gone, tree.uniform, fewest_ships)
+            )
         cell = chosen[n] = rank(g, game.board, tree.scorer, marks, allowed, table, mirror)
-        if size <= most_layouts:
-            # The policy passes over unlikely readings of the hits, but its tree holds them all.
-            size = estimate(g, tree.scorer.estimator, marks, allowed, gone, tree.uniform, False)
         if size > most_layouts or cell < 0:
             continue
         for other in range(len(scores)):
