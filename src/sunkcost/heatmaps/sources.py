@@ -12,7 +12,8 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.occupancy import per_ship_density, sampled
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.outcomes import outcome_entropy
-from sunkcost.kernels.slide import cell_chances, placement_chances
+from sunkcost.kernels.slide import placement_chances
+from sunkcost.kernels.sweep_batch import cell_chances
 from sunkcost.specs import within
 
 SAMPLES = 32

@@ -1,5 +1,6 @@
 """The ensemble: each source alone, equal, published and tuned weights, and each source left out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +68,11 @@ def verdict(gain: stats.Estimate) -> str:
     return "better" if gain.low > 0 else "worse" if gain.high < 0 else "not told apart"
 
 
+def _answer(verdicts: dict[str, str], rivals: Sequence[str]) -> str:
+    unbeaten = [f"{name} ({verdicts[name]})" for name in rivals if verdicts[name] != "better"]
+    return f"No: not {', '.join(unbeaten)}." if unbeaten else "Yes."
+
+
 def _verdict(report: Report, rows: dict[str, Row], tuned: Weights) -> None:
     rivals = (_EQUAL, _PUBLISHED, *SOURCES)
     measures = {
@@ -77,13 +83,10 @@ def _verdict(report: Report, rows: dict[str, Row], tuned: Weights) -> None:
     report.results["verdict"] = {}
     for measure, gains in measures.items():
         found = report.results["verdict"][measure] = {name: verdict(gain) for name, gain in gains.items()}
-        answers = [
-            f"Does tuning beat {what} in {measure}? "
-            + ("Yes." if all(found[name] == "better" for name in names) else "No. Against")
-            + ",".join(f" {name} it is {found[name]}" for name in names if found[name] != "better")
-            for what, names in ((_EQUAL, [_EQUAL]), ("every single source", SOURCES))
-        ]
-        report.text("\n".join(f"- {answer.rstrip('.')}." for answer in answers))
+        report.text(
+            f"- Does tuning beat equal weights in {measure}? {_answer(found, [_EQUAL])}\n"
+            f"- Does it beat every single source in {measure}? {_answer(found, SOURCES)}"
+        )
     pruned = report.results["pruned"] = [
         name for name, share in zip(SOURCES, shares(tuned), strict=True) if not share
     ]
