@@ -8,6 +8,8 @@ import numpy as np
 from sunkcost.agents.adaptive import Adaptive
 from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Exact
+from sunkcost.agents.crowded import Crowded
+from sunkcost.agents.lattice import Lattice
 from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
 from sunkcost.game.position import Position
 from sunkcost.inference.batch import Batch
@@ -15,6 +17,7 @@ from sunkcost.inference.opponent import Opponent
 from sunkcost.inference.possible import check_fits
 from sunkcost.inference.posterior import Posterior, posterior
 from sunkcost.inference.prior import Prior, make_prior
+from sunkcost.inference.sweep import PROMPT_BYTES
 from sunkcost.kernels.pick import top_cells
 from sunkcost.specs import within
 
@@ -120,6 +123,9 @@ def _adviser(position: Position, agent: AgentSpec | None, opponent: Opponent | N
     shooter = make_agent(agent, position.rules)
     if opponent and isinstance(shooter, Adaptive):
         shooter.start = opponent
+    if isinstance(shooter, Lattice) and isinstance(shooter.fallback, Crowded):
+        # In bulk play it estimates early on a crowded board. For one shot there is time to count.
+        shooter.fallback.kilobytes = PROMPT_BYTES >> 10
     return agent_label(agent), shooter
 
 
@@ -130,7 +136,7 @@ def _choose(
         return []
     batch, counts = Batch.of([position], seed), np.array([count])
     if type(shooter) is Exact:
-        # In bulk play it samples early on a crowded board. For one shot there is time to count.
+        # Its budget for a move in bulk play is smaller than that of the odds shown.
         grid = (uniform or posterior(position, seed=seed)).grid
         cells = top_cells(grid.reshape(1, -1), batch.boards.marks, counts, batch.move_seeds())
     else:
