@@ -56,10 +56,12 @@ export class Board {
       setAttribute(cell, "data-result", results.get(name));
       setAttribute(cell, "data-heat", value > 0 && level(value));
       setAttribute(cell, "data-ring", ring);
-      cell.firstChild.textContent = value > (relative ? 0.005 : 0) ? figure(value) : "";
+      const text = value > (relative ? 0.005 : 0) ? figure(value) : "";
+      // Writing even the same text makes the browser lay the cell out again.
+      if (cell.firstChild.textContent !== text) cell.firstChild.textContent = text;
       const odds = value !== undefined && `${figure(value)} ${relative ? "of 100" : "percent"}`;
       const words = [name, hulled.has(name) && "ship", results.get(name), odds, RINGS[ring]];
-      cell.ariaLabel = words.filter(Boolean).join(", ");
+      setAttribute(cell, "aria-label", words.filter(Boolean).join(", "));
     }
     this.grid.classList.toggle("heated", Boolean(heat));
     this.hulls.forEach((hull) => hull.remove());

@@ -21,7 +21,8 @@ export function fill(element, ...children) {
 
 export function setAttribute(element, name, value) {
   if (value === false || value == null) element.removeAttribute(name);
-  else element.setAttribute(name, value === true ? "" : value);
+  else if (element.getAttribute(name) !== String(value))
+    element.setAttribute(name, value === true ? "" : value);
 }
 
 /** A button that keeps the keyboard's focus when `enable` turns it off, as a disabled one would not. */
