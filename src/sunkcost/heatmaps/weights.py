@@ -59,8 +59,10 @@ def read_document(path: str | Path) -> dict[str, Any]:
         raise InputError(f"{path} is not JSON: {error}") from None
     if not isinstance(stored, dict):
         raise InputError(f'{path} must hold a JSON object with the key "weights"')
-    if (version := stored.get("version", 1)) != VERSION:
-        raise InputError(f"{path} is of version {quoted(version)}, and this release reads {VERSION}: upgrade")
+    if type(version := stored.get("version", 1)) is not int:
+        raise InputError(f"{path}: the version must be a whole number without quotes, not {quoted(version)}")
+    if version != VERSION:
+        raise InputError(f"{path} is of version {version}, and this release reads {VERSION}: upgrade")
     return stored
 
 

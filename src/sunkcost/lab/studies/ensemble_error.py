@@ -74,7 +74,8 @@ def section(report: Report, settings: Settings, games: int) -> None:
         f"Every map is computed for every position of {games:,} games of the tuned ensemble on uniform "
         "fleets. Distance is the share of a map's heat that would have to move for it to match the exact "
         "posterior. Regret is the chance of a hit that is given up by shooting its hottest cell. Density and "
-        "information gain only rank cells and are not chances, so regret is the fairer measure of them."
+        "information gain only rank cells and are not chances, and the blend keeps part of its flat start, "
+        "so regret is the fairer measure of them."
     )
     report.results["error"] = {"games": games}
     for measure, values in errors._asdict().items():
@@ -104,5 +105,6 @@ def _chart(report: Report, errors: Errors) -> None:
         for axes, (measure, values) in zip(drawing.subplots(1, 2), errors._asdict().items(), strict=True):
             axes.plot(range(1, moves + 1), 100 * np.nanmean(values[:, :moves], axis=0), label=MAPS)
             axes.set_yscale("symlog", linthresh=0.1)
+            axes.yaxis.set_major_formatter("{x:g}")
             axes.set(xlabel="Move", ylabel=f"{measure.capitalize()} (%)", ylim=(0, 100))
         drawing.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)
