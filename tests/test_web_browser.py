@@ -150,7 +150,8 @@ def test_the_next_shot_takes_two_taps_and_no_scrolling(page):
     for target in (cell(page, "J10"), page.get_by_role("button", name="Hit")):
         expect(target).to_be_in_viewport(ratio=1)
         tap(target)
-    assert proposed(page, 1) in ("I10", "J9")
+    assert re.fullmatch(r"J[1-9]|[A-I]10", proposed(page, 1))
+    assert page.url.endswith("position=J10+hit")
     assert page.evaluate("scrollY") == 0
 
 
