@@ -25,6 +25,8 @@ from sunkcost.kernels.value import Game
 SHIPPED = Path(__file__).parent.parent / "data" / "lattice.json"
 TABLE_SHAPE = (2, MOST_FREE, len(WEIGHTS))
 """A table of zeros plays the likeliest cell."""
+_OPENING = 12
+"""For this many shots, many games of a batch are in the same position, which is then scored once."""
 _NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3))
 """The kinds of neighbour, in the order of their weights: the shorter distance, then the longer."""
 
@@ -96,7 +98,7 @@ class Lattice(Agent):
         return lattice_scores(batch.geometry, self.game.board, batch.boards, self.table, self.mirrors(batch))
 
     def scores(self, batch: Batch) -> Array:
-        return self.survey(batch)[0]
+        return self.fallback.scores(batch) if self.fallback else self.survey(batch)[0]
 
     def rank(self, batch: Batch, chances: Array) -> Array:
         """Scores [games, cells] from each placement's chance [games, ships, slots] under any prior."""
@@ -111,4 +113,11 @@ class Lattice(Agent):
 
     def choose(self, batch: Batch) -> Array:
         """[games]: one shot each."""
-        return np.asarray(self.scores(batch).argmax(axis=1))
+        if batch.boards.shots.max() >= _OPENING:
+            return np.asarray(self.scores(batch).argmax(axis=1))
+        allowed, mirrors = batch.boards.allowed.reshape(len(batch), -1), self.mirrors(batch)
+        rows = np.column_stack([batch.boards.marks, allowed.view(np.int8), mirrors.astype(np.int8)])
+        _, first, same = np.unique(
+            rows.view(f"V{rows.shape[1]}")[:, 0], return_index=True, return_inverse=True
+        )
+        return np.asarray(self.scores(batch.take(first)).argmax(axis=1)[same])

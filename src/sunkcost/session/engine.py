@@ -59,9 +59,8 @@ class Engine:
         heat, unshot = np.zeros(position.rules.cells), position.unshot
         if position.finished:
             return list(heat.tolist())
-        shooter = getattr(self._agent, "fallback", None) or self._agent
         try:
-            scores = shooter.scores(self._batch(position))[0, unshot]
+            scores = self._agent.scores(self._batch(position))[0, unshot]
         except NotImplementedError:
             scores = odds(position, profile=self._profile).grid.ravel()[unshot]
         scores = scores - min(scores.min(), 0)
