@@ -1,0 +1,55 @@
+"""The README and the docs, held to the product."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import sunkcost
+from sunkcost.lab.record import headline
+
+ROOT = Path(__file__).parent.parent
+README = (ROOT / "README.md").read_text()
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if ">>>" in page.read_text()], ids=lambda page: page.name
+)
+def test_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text().replace("\n```\n", "\n\n")
+    test = doctest.DocTestParser().get_doctest(text, {"__name__": "__main__"}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"), re.findall(r"^\$ sunkcost (.*)\n((?:[^$`].*\n|\n)*)", README, re.MULTILINE)
+)
+def test_readme_commands(cli, monkeypatch, command, shown):
+    monkeypatch.chdir(ROOT)
+    done = cli(command)
+    assert done.code == 0, done.err
+    for part in re.split(r"\n|\.\.\.", shown):
+        assert " ".join(part.split()) in " ".join(done.out.split())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_page_and_public_name_is_listed():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in README] == []
+    listed = (ROOT / "docs" / "python.md").read_text()
+    assert all(getattr(sunkcost, name) and f"`{name}`" in listed for name in sunkcost.__all__)
+
+
+def test_the_headline_comes_from_the_ledger_and_from_todays_agents():
+    lab = headline.own_lab()
+    book = lab.read()
+    assert headline.table(book) in README
+    gates = [headline.latest(book, agent)[0].name for agent in headline.PAIRS]
+    assert [check.status for check in lab.verify(*gates, replay=2, workers=1)] == ["ok"] * len(gates)
