@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 import sys
 from hashlib import sha256
 
@@ -14,6 +15,11 @@ from sunkcost import Fleet, Referee, Rules
 RULES = "--size 4x4 --fleet 'tug 3,raft 2'"
 
 
+def heed_ctrl_c():
+    """A test run started in the background ignores Ctrl-C, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def terminal(tmp_path):
     children = []
@@ -22,7 +28,8 @@ def terminal(tmp_path):
         env = os.environ | {"SUNKCOST_GAMES": str(tmp_path / "my games"), "TERM": "dumb"}
         words = ["-m", "sunkcost", *shlex.split(command)]
         # The patience is for a first run, which compiles kernels.
-        children.append(pexpect.spawn(sys.executable, words, env=env, encoding="utf-8", timeout=600))
+        options = {"env": env, "encoding": "utf-8", "timeout": 300, "preexec_fn": heed_ctrl_c}
+        children.append(pexpect.spawn(sys.executable, words, **options))
         children[-1].delaybeforesend = None
         return children[-1]
 
