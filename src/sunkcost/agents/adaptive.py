@@ -8,13 +8,13 @@ from sunkcost.agents.base import Agent
 from sunkcost.agents.champion import LAYOUTS, Champion
 from sunkcost.agents.crowded import Crowded
 from sunkcost.game.rules import Rules
-from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.beliefs import chances_under
 from sunkcost.inference.opponent import Opponent
 from sunkcost.inference.prior import HUMAN_FILE, Prior
 from sunkcost.kernels.jit import Array
 from sunkcost.kernels.pick import top_cells
+from sunkcost.kernels.sweep_batch import cell_chances
 from sunkcost.placers import adaptive
 
 
@@ -76,5 +76,5 @@ class Adaptive(Agent):
         elif isinstance(champion.fallback, Crowded):
             scores = champion.fallback.rank(batch, chances)
         else:
-            scores = np.array([weighted.scatter(self.rules, each) for each in chances])
+            scores = cell_chances(batch.geometry, chances)
         return top_cells(scores, batch.boards.marks, counts, batch.move_seeds())

@@ -84,11 +84,8 @@ def _slope(task: _Task) -> tuple[Array, float]:
     # Part of each nudge is common to all numbers of ships, so that what they share is learned from all.
     common = rng.standard_normal((_PAIRS, TABLE_SHAPE[0], 1, TABLE_SHAPE[2]))
     nudges = 0.85 * common + 0.5 * rng.standard_normal((_PAIRS, *TABLE_SHAPE))
-    game, boards, no_first = (
-        search_rules(task.rules),
-        Batch.empty(task.rules, seeds[:1]).boards,
-        np.full(_PAIRS, -1),
-    )
+    game, boards = search_rules(task.rules), Batch.empty(task.rules, seeds[:1]).boards
+    no_first = np.full(_PAIRS, -1)
     up, down = (
         playouts(game, boards, fleets, no_first, task.table + sign * _NUDGE * nudges, 0, new_memo(2))
         for sign in (1, -1)
@@ -121,10 +118,8 @@ def tune_lattice(
     table, mean = np.array(stored["state"]["table"]), np.array(stored["state"]["mean"])
     for step in range(len(stored["nudged_shots"]), steps):
         tasks = [_Task(rules, table, seed, step * _TASKS + n) for n in range(_TASKS)]
-        slopes, shots = zip(
-            *(result for _, result in sorted(run_tasks(_slope, tasks, workers), key=lambda r: r[0])),
-            strict=True,
-        )
+        done = dict(run_tasks(_slope, tasks, workers))
+        slopes, shots = zip(*(done[n] for n in range(_TASKS)), strict=True)
         table = table - _RATE * np.clip(1.5 - step / 400, 0.5, 1) * _NUDGE * np.mean(slopes, axis=0)
         mean += (table - mean) / max(1, step + 1 - min(_BURN_IN, steps // 2))
         stored["nudged_shots"].append(round(float(np.mean(shots)), 3))
