@@ -22,7 +22,7 @@ from sunkcost.inference.effort import Budget, Effort
 from sunkcost.inference.layouts import every_layout
 from sunkcost.inference.odds import odds
 from sunkcost.inference.prior import make_prior
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 
 SEED, LANES = 14, 100
 

@@ -11,7 +11,7 @@ from benchmarks._rival import Quick, Rival
 from sunkcost import Rules
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.contest import Contest
-from sunkcost.placers.adaptive import Adaptive
+from sunkcost.opponents.placers.adaptive import Adaptive
 
 SEED = 101
 GRID = {"boldness": (40, 80, 160), "foresight": (2, 4, 8), "late": (0.75, 0.9)}

@@ -14,7 +14,7 @@ from benchmarks._hiding import shots
 from benchmarks._rival import Hidden, Quick, Rival, Sharp, Unreadable
 from sunkcost import stats
 from sunkcost.game import read_fleets
-from sunkcost.placers.adaptive import Adaptive
+from sunkcost.opponents.placers.adaptive import Adaptive
 
 SEED, MATCH = 5, 100
 PLAIN, LEARNER = "lattice", "adaptive:layouts=0"

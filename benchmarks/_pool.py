@@ -10,7 +10,7 @@ import numpy as np
 
 from sunkcost import Rules, bench, stats
 from sunkcost.arena.seeds import game_seeds
-from sunkcost.placers.mixed import Pool
+from sunkcost.opponents.placers.mixed import Pool
 
 SEED, GAMES = 1, 50_000
 AGENTS = (

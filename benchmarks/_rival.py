@@ -11,8 +11,8 @@ from sunkcost.inference import prior, weighted
 from sunkcost.kernels.core.boards import HIT, UNSHOT
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.sample.independent import estimate_all
-from sunkcost.placers.base import Placer
-from sunkcost.placers.weighted import draw
+from sunkcost.opponents.placers.base import Placer
+from sunkcost.opponents.placers.weighted import draw
 
 IMAGINED = 10
 """Shots at the average hit rate with which each cell starts; Nebuchadnezzar's number."""

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from sunkcost import bench, stats, train
-from sunkcost.placers.mixed import POOL
+from sunkcost.opponents.placers.mixed import POOL
 
 SEED, GAMES = 7, 3000
 PASSES = 4

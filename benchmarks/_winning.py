@@ -14,7 +14,7 @@ from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import Attack, play
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.forecast.winning import AGAINST, WORK, Standing, prospects
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 
 AGENTS, SEED, TARGET = ("champion:layouts=0", AGAINST), 31, 0.04
 STRIDES = {"classic": 10, "gamepigeon-8": 4}

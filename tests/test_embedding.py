@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from bots import SUNKCOST
+from programs import SUNKCOST
 
 import sunkcost
 from sunkcost import Fleet, InputError, Position, Profile, Race, Rules, Session

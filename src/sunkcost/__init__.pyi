@@ -7,6 +7,8 @@ from .arena.duel import duel as duel
 from .arena.replay import replay as replay
 from .arena.runs import StoredRun as StoredRun
 from .arena.tournament import tournament as tournament
+from .bots.conformance import check_bot as check_bot
+from .bots.server import engine as engine
 from .compiling import compile as compile
 from .errors import ImpossiblePosition as ImpossiblePosition
 from .errors import InputError as InputError
@@ -27,10 +29,8 @@ from .lab.training.train import train as train
 from .lab.tuning.ensemble import tune as tune
 from .lab.tuning.lattice import tune_lattice as tune_lattice
 from .lab.tuning.policy import tune_policy as tune_policy
+from .opponents.placers.registry import place as place
 from .opponents.profiles import Profile as Profile
-from .placers.registry import place as place
-from .protocol.conformance import check_bot as check_bot
-from .protocol.server import engine as engine
 from .session.play import Session as Session
 from .session.race import Race as Race
 from .solvers.optimal import solve as solve

@@ -15,13 +15,13 @@ from sunkcost.forecast.costs import Costs, Forecaster
 from sunkcost.forecast.finish import Finish, finish
 from sunkcost.forecast.outlook import Candidate, Outlook
 from sunkcost.game import Position, Rules, shots_in_hand, volley_size
-from sunkcost.game.text.html import board_html
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.possible import check_fits, check_possible
 from sunkcost.inference.posterior import Posterior, posterior, posterior_of
 from sunkcost.inference.prior import Prior, make_prior
 from sunkcost.kernels.core.jit import Array
+from sunkcost.notation.html import board_html
 from sunkcost.opponents.model import Opponent
 
 DEFAULT_AGENT = "champion"

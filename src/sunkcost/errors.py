@@ -5,14 +5,26 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Input that is malformed, past a limit, or not allowed by the rules."""
+    """Input that is malformed, past a limit, or not allowed by the rules.
+
+    A program tells one fault from another by its `code` and `fields`, and never by its words. The `tip`
+    goes on from the `cause` with advice that names a flag or a command, so a web page leaves it out.
+    """
+
+    def __init__(self, cause: str, code: str = "bad-input", *, tip: str = "", **fields: object) -> None:
+        super().__init__(cause + tip)
+        self.cause, self.code, self.tip, self.fields = cause, code, tip, fields
+
+    def about(self, what: str) -> "InputError":
+        """The same error, opening with where it was found."""
+        return InputError(f"{what}: {self.cause}", self.code, tip=self.tip, **self.fields)
 
 
 class ImpossiblePosition(InputError):
     """A well-formed position that no fleet agrees with. `entry` indexes the first shot to blame."""
 
-    def __init__(self, message: str, entry: int = 0) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, entry: int = 0, *, tip: str = "") -> None:
+        super().__init__(cause, "impossible", tip=tip, entry=entry)
         self.entry = entry
 
 
@@ -27,7 +39,7 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
     choices = list(choices)
     close = get_close_matches(str(word)[:60].lower(), choices, n=1)
     hint = f"did you mean {close[0]!r}? Choose from" if close else "choose from"
-    return InputError(f"unknown {what} {quoted(word)}: {hint} {', '.join(choices)}")
+    return InputError(f"unknown {what} {quoted(word)}: {hint} {', '.join(choices)}", "unknown", what=what)
 
 
 def within(name: str, value: float, least: float, most: float) -> None:

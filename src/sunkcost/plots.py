@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from sunkcost import stats
 from sunkcost.errors import InputError
-from sunkcost.files import check_writable, replacing
 from sunkcost.game import ISLAND, SIGNS, Position, Rules
-from sunkcost.game.text.board import frame
+from sunkcost.notation.board import frame
+from sunkcost.support.files import check_writable, replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

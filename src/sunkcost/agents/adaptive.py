@@ -13,7 +13,7 @@ from sunkcost.inference.odds import odds
 from sunkcost.inference.prior import HUMAN_FILE, Prior
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.model import Opponent, Seen
-from sunkcost.placers import adaptive
+from sunkcost.opponents.placers import adaptive
 
 
 class Adaptive(Agent):

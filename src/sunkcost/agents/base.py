@@ -12,7 +12,7 @@ from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.pick import top_cells
 from sunkcost.opponents.model import Opponent
-from sunkcost.placers.base import Placer
+from sunkcost.opponents.placers.base import Placer
 
 
 class Forfeit(NamedTuple):

@@ -13,15 +13,15 @@ from sunkcost.agents.network import layer_shapes
 from sunkcost.agents.salvo import BALANCED
 from sunkcost.agents.volleys import PREMIUMS
 from sunkcost.errors import InputError
-from sunkcost.formats import Format
 from sunkcost.game import Rules, volley_size
 from sunkcost.game.scope import scope
 from sunkcost.inference import layers
 from sunkcost.inference.effort import is_crowded
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import Quick
-from sunkcost.parcel import data_folder
-from sunkcost.shipped import DATA
+from sunkcost.support.formats import Format
+from sunkcost.support.parcel import data_folder
+from sunkcost.support.shipped import DATA
 
 SHIPPED = DATA / "policy"
 MARGINS = ("finish", "margin", "small")

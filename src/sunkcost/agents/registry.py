@@ -1,14 +1,14 @@
 """Agents from their specs."""
 
+from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 
-from sunkcost import specs
 from sunkcost.agents.base import Agent
-from sunkcost.agents.outside.program import Program
-from sunkcost.agents.outside.python_class import UserAgent
-from sunkcost.classes import file_of, load_class, split_class_spec
 from sunkcost.errors import InputError, quoted, within
 from sunkcost.game import Rules
+from sunkcost.support import specs
+from sunkcost.support.classes import file_of, load_class, split_class_spec
 
 AGENTS = {
     "random": "sunkcost.agents.basic:Random",
@@ -45,7 +45,7 @@ def make_agent(spec: AgentSpec, rules: Rules, move_time: float | None = None) ->
     if not isinstance(spec, str):
         raise InputError(f"an agent is a name or a class, not {quoted(spec)}")
     if spec.startswith("exec:"):
-        return Program(rules, spec.removeprefix("exec:"), move_time)
+        return _adapter("program:Program")(rules, spec.removeprefix("exec:"), move_time)
     if source := split_class_spec(spec):
         return _from_class(load_class(*source), source[:1], rules, move_time)
     agent: Agent = specs.build("agent", AGENTS, spec, rules)
@@ -53,9 +53,17 @@ def make_agent(spec: AgentSpec, rules: Rules, move_time: float | None = None) ->
 
 
 def _from_class(cls: type, files: tuple[Path, ...], rules: Rules, move_time: float | None) -> Agent:
-    agent = cls(rules) if issubclass(cls, Agent) else UserAgent(rules, cls, move_time)
+    agent = (
+        cls(rules) if issubclass(cls, Agent) else _adapter("python_class:UserAgent")(rules, cls, move_time)
+    )
     agent.files = (*agent.files, *files)
     return agent
+
+
+def _adapter(name: str) -> Callable[..., Agent]:
+    """What lets a bot play as an agent. Like the classes in `AGENTS`, it is imported only when needed."""
+    adapter: Callable[..., Agent] = resolve_name(f"sunkcost.bots.{name}")
+    return adapter
 
 
 def built_in_name(spec: AgentSpec) -> str | None:

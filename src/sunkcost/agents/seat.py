@@ -12,8 +12,8 @@ from sunkcost.inference.cases import decided
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.tables import tables
 from sunkcost.opponents.model import Opponent
-from sunkcost.placers.base import Placer
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.base import Placer
+from sunkcost.opponents.placers.registry import make_placer
 
 _LANE = np.zeros(1, np.int64)
 

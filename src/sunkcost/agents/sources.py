@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from sunkcost.agents.lattice import Lattice
-from sunkcost.classes import blamed, file_of, load_class, split_class_spec
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.game import Rules
 from sunkcost.heatmaps.sources import CnnSource, DensitySource, InfoGainSource, MonteCarloSource, Source
@@ -15,6 +14,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
+from sunkcost.support.classes import blamed, file_of, load_class, split_class_spec
 
 Own = Source | type[Source]
 """A user's source as an object or a class. Either goes by the name of its class."""

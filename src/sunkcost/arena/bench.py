@@ -19,7 +19,7 @@ from sunkcost.errors import InputError
 from sunkcost.forecast.luck import check_measurable
 from sunkcost.game import Fleet, Rules
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import FleetSource, PlacerSpec
+from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
 

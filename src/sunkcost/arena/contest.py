@@ -14,8 +14,8 @@ from sunkcost.arena.seeds import game_seeds
 from sunkcost.errors import unknown, within
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.base import Placer
-from sunkcost.placers.registry import FleetSource
+from sunkcost.opponents.placers.base import Placer
+from sunkcost.opponents.placers.registry import FleetSource
 
 MAX_GAMES = 10**7
 _FIRST = ("a", "b", "alternate")

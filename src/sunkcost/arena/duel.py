@@ -13,7 +13,7 @@ from sunkcost.arena.results import Result
 from sunkcost.arena.store import run_stored
 from sunkcost.game import Rules
 from sunkcost.inference.possible import check_fits
-from sunkcost.placers.registry import FleetSource, PlacerSpec
+from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
 
 
 @dataclass(frozen=True)

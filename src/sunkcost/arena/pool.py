@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from sunkcost.arena.cluster import cluster_executor
 from sunkcost.errors import InputError, within
 from sunkcost.kernels.core.loading import join_workers, lead_workers
-from sunkcost.parcel import Parcel
+from sunkcost.support.parcel import Parcel
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -26,10 +26,10 @@ from sunkcost.game import (
     volleys_of,
 )
 from sunkcost.game.placement import is_line
-from sunkcost.game.text.board import pieces
 from sunkcost.inference.possible import check_fits, check_possible
 from sunkcost.inference.tables import tables
-from sunkcost.placers.registry import FleetSource, PlacerSpec
+from sunkcost.notation.board import pieces
+from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
 
 LEGEND = "* water   > v ship across, down   o miss   x hit   # sinking shot   [ ] this turn"
 

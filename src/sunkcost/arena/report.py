@@ -12,8 +12,8 @@ from sunkcost.arena.results import Result
 from sunkcost.arena.settings import versions
 from sunkcost.arena.standings import Solo, Standing
 from sunkcost.arena.verdicts import ADVICE, PHASES_NOTE, verdicts
-from sunkcost.files import write_text
 from sunkcost.forecast.luck import PHASES, STAGES
+from sunkcost.support.files import write_text
 
 _FAULTS_SHOWN = 20
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.records import RESULTS, Played
-from sunkcost.files import write_csv
 from sunkcost.game import describe
+from sunkcost.support.files import write_csv
 
 _FAULTS_IN_JSON = 20
 

@@ -17,8 +17,8 @@ from sunkcost.arena.pool import Pool, Progress, run_tasks
 from sunkcost.arena.records import Played
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.loading import play_clock
-from sunkcost.overwrites import note_inputs
-from sunkcost.parcel import Parcel, data_folder, packing
+from sunkcost.support.overwrites import note_inputs
+from sunkcost.support.parcel import Parcel, data_folder, packing
 
 _CHUNKS = 8
 """Even a short contest is cut into this many chunks, to keep several cores busy or to store some early."""

@@ -14,7 +14,7 @@ from sunkcost.arena.runner import run_contests
 from sunkcost.arena.store import Store
 from sunkcost.arena.tournament import Tournament
 from sunkcost.errors import InputError, quoted, unknown, within
-from sunkcost.placers.registry import FleetSource, runs_outside_placer
+from sunkcost.opponents.placers.registry import FleetSource, runs_outside_placer
 
 _RESULTS: dict[str, type[Result]] = {"bench": Bench, "duel": Duel, "tournament": Tournament}
 

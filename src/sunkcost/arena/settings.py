@@ -14,7 +14,7 @@ from sunkcost.arena.records import MOVES
 from sunkcost.errors import quoted
 from sunkcost.game import Fleet, Rules
 from sunkcost.inference.tables import tables
-from sunkcost.placers.registry import FleetSource
+from sunkcost.opponents.placers.registry import FleetSource
 
 
 def describe(command: str, contests: Sequence[Contest], files: set[Path]) -> dict[str, Any]:

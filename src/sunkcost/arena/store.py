@@ -17,11 +17,11 @@ from sunkcost.arena.pool import Pool, Progress
 from sunkcost.arena.records import EXTRAS, FAULTS_IN_MEMORY, MOVES, RESULTS, Forfeited, Played
 from sunkcost.arena.runner import run_contests
 from sunkcost.errors import InputError
-from sunkcost.files import check_writable
-from sunkcost.formats import check_version, opening
 from sunkcost.game import Fleet, Rules
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
+from sunkcost.support.files import check_writable
+from sunkcost.support.formats import check_version, opening
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"sunk")

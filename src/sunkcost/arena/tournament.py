@@ -22,7 +22,7 @@ from sunkcost.errors import InputError, quoted, within
 from sunkcost.forecast.model import Model
 from sunkcost.game import Fleet, Rules
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import FleetSource, PlacerSpec
+from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
 
 YARDSTICK = "exact"
 _MOST_AGENTS, _MOST_GAMES = 50, 100_000

@@ -10,9 +10,9 @@ from sunkcost.cli import board
 from sunkcost.cli.options import Against, Json, Plot, Prior, Profile, Seed, Signs, with_rules
 from sunkcost.cli.output import progress_bar, show, show_json, then_writing
 from sunkcost.errors import InputError
-from sunkcost.files import read_text
 from sunkcost.game import ISLAND, Position, Rules
-from sunkcost.game.two_boards import is_race
+from sunkcost.session.two_boards import is_race
+from sunkcost.support.files import read_text
 
 if TYPE_CHECKING:
     from sunkcost.advice import Advice

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from sunkcost.errors import InputError
 from sunkcost.game import Fleet, Position, Shot, ending_in_volley
-from sunkcost.game.incoming import fired_at
 from sunkcost.inference.possible import check_possible
+from sunkcost.session.incoming import fired_at
 from sunkcost.session.race import Race
 
 

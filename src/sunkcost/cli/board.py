@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from sunkcost.game import ISLAND, SIGNS, Position, Rules
-from sunkcost.game.text.board import pieces
+from sunkcost.notation.board import pieces
 
 if TYPE_CHECKING:
     from sunkcost.advice import Advice

@@ -13,8 +13,8 @@ from sunkcost.cli.prompt import SaveFile, new_save_path, read_line, rule_flags, 
 from sunkcost.cli.two_boards import own_fleet, side_by_side, standing, waters
 from sunkcost.errors import InputError, within
 from sunkcost.game import Position, Shot
-from sunkcost.game.text.shots import parse_shot
 from sunkcost.inference.possible import check_possible
+from sunkcost.notation.shots import parse_shot
 from sunkcost.session.race import Race
 from sunkcost.session.tally import announcements
 

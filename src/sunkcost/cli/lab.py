@@ -1,14 +1,19 @@
+"""Commands for a researcher: `lab`, `reproduce` and `pattern`."""
+
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from rich.console import RenderableType
+from rich.text import Text
 from typer import Argument, Exit, Option, Typer
 
 import sunkcost
-from sunkcost.cli.options import HIDERS, Json, Pool, Seed, mixed, with_pool, with_rules
-from sunkcost.cli.output import answer, progress_bar, table
-from sunkcost.game import Rules
+from sunkcost.cli import board
+from sunkcost.cli.options import HIDERS, Json, Plot, Pool, Seed, Workers, mixed, with_pool, with_rules
+from sunkcost.cli.output import answer, progress_bar, show, show_json, table
+from sunkcost.game import SIGNS, Rules
 
 if TYPE_CHECKING:
     from sunkcost.lab.gates.gate import Gate, Verdict
@@ -155,3 +160,87 @@ def _verdict(gate: "Gate", verdict: "Verdict") -> Iterator[RenderableType]:
         yield f"The candidate's slowest move: {costs.slowest_move:.3g} s"
     yield f"Shots saved in {verdict.games:,} games, at the gate's error rate: {verdict.gain:+.3f}"
     yield f"Verdict: {verdict.outcome}, as {verdict.reason}."
+
+
+def reproduce(
+    study: Annotated[str, Argument(help="patterns, ladder, ensemble or record.")],
+    out: Annotated[Path | None, Option(help="The report's folder. [default: reports/STUDY]")] = None,
+    games: Annotated[int | None, Option(help="Games a row. [default: the study's own]")] = None,
+    weights: Annotated[
+        str | None, Option(help="For ensemble: your own weights, as a file or 1/0.8/0/0.")
+    ] = None,
+    model: Annotated[Path | None, Option(help="For ensemble: your own CNN.")] = None,
+    opponent: Annotated[
+        list[str] | None, Option(help="For ensemble: AGENT@PLACER; repeat it. [default: four on the pool]")
+    ] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Rerun a published study, and write a report with our figures beside its own."""
+    with progress_bar("Playing") as progress:
+        report = sunkcost.reproduce(
+            study,
+            out,
+            games=games,
+            seed=seed,
+            weights=weights,
+            model=model,
+            opponents=opponent,
+            workers=workers,
+            progress=progress,
+        )
+    if json:
+        show_json(report.to_json())
+    else:
+        print(report.markdown(), end="")
+    print(f"Wrote {report.path}, with report.html, report.json and the charts beside it.", file=sys.stderr)
+
+
+if TYPE_CHECKING:
+    from sunkcost.solvers.patterns import Pattern
+
+
+def pattern(
+    size: Annotated[str | None, Option(help="Letters by numbers. [default: the rules' board]")] = None,
+    ship: Annotated[int | None, Option(help="The ship's length. [default: the rules' shortest]")] = None,
+    misses: Annotated[list[str] | None, Option(help='Cells known to be empty, such as "C3 D4".')] = None,
+    optimal: Annotated[bool, Option("--optimal", help="Find a smallest pattern, with proof.")] = False,
+    time_limit: Annotated[float, Option(help="Seconds for that search; then it gives its bound.")] = 30,
+    placements: Annotated[bool, Option("--placements", help="List where the ship can lie.")] = False,
+    rules: Annotated[str, Option(help="A preset or a .toml file, for the board and the ship.")] = "classic",
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """Give shots that are sure to hit a ship of some length, wherever it lies."""
+    from sunkcost import plots
+
+    if plot:
+        plots.check_path(plot)
+    found = sunkcost.pattern(size, ship, misses or (), rules=rules, optimal=optimal, time_limit=time_limit)
+    if plot:
+        found.plot(plot)
+    if json:
+        show_json(found.to_json())
+    else:
+        _show_pattern(found, placements)
+
+
+def _show_pattern(found: "Pattern", list_placements: bool) -> None:
+    rules = found.rules
+
+    def numbered(numbers: dict[int, int]) -> Text:
+        labels = {cell: str(n) for cell, n in numbers.items() if n}
+        labels |= dict.fromkeys(found.misses, SIGNS["miss"])
+        return board.grid(rules, lambda cell: Text(f"{labels.get(cell, '.'):>3} "))
+
+    ship = f"{'length' if rules.is_straight else 'shape'} {rules.fleet[0].form}"
+    show(f"Placements of a ship of {ship} on {rules.size_name}: {len(found.placements)}")
+    if not found.placements:
+        show("The misses leave it no room, so there is nothing to shoot.")
+        return
+    if list_placements:
+        show(" ".join(found.to_json()["placements"]))
+    show("", "Placements over each cell:", numbered(dict(enumerate(found.counts))))
+    show("", "Order of the shots:", numbered({cell: n for n, cell in enumerate(found.cells, 1)}))
+    show("", f"{found.verdict}:", " ".join(found.shots))

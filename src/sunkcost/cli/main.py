@@ -10,14 +10,20 @@ from importlib import import_module
 import typer
 
 from sunkcost.errors import InputError
-from sunkcost.overwrites import one_command
+from sunkcost.support.overwrites import one_command
 
-COMMANDS = (
-    *("advise", "play", "review", "place", "profile", "pattern", "serve", "compile"),
-    *("agents", "bench", "duel", "tournament", "replay", "runs", "engine", "check-bot"),
-    *("train", "train-forecast", "tune", "tune-lattice", "tune-policy", "lab", "reproduce"),
-)
-"""Each is a module of this package, holding a function or a Typer group of the same name."""
+_MODULES = {
+    "advise": ["advise"],
+    "play": ["play", "review", "place"],
+    "profile": ["profile"],
+    "serve": ["serve", "compile"],
+    "arena": ["bench", "duel", "tournament", "replay", "runs"],
+    "bots": ["agents", "engine", "check-bot"],
+    "training": ["train", "train-forecast", "tune", "tune-lattice", "tune-policy"],
+    "lab": ["lab", "reproduce", "pattern"],
+}
+COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
+"""The module of this package that holds each, as a function or a Typer group of the same name."""
 
 
 def build(commands: Iterable[str]) -> typer.Typer:
@@ -26,8 +32,7 @@ def build(commands: Iterable[str]) -> typer.Typer:
     )
     app.callback(help="A Battleship engine and lab.")(lambda: None)
     for command in commands:
-        name = command.replace("-", "_")
-        target = getattr(import_module(f"sunkcost.cli.{name}"), name)
+        target = getattr(import_module(f"sunkcost.cli.{COMMANDS[command]}"), command.replace("-", "_"))
         if isinstance(target, typer.Typer):
             app.add_typer(target, name=command)
         else:

@@ -65,6 +65,7 @@ def _rule_options(
     blocked: Annotated[str | None, Option(metavar="CELLS", help='Islands, such as "C3 C4 G7".')] = None,
     limit: Annotated[str | None, Option(metavar="N", help="Sink the fleet within so many shots.")] = None,
     volley: Annotated[str | None, Option(metavar="N", help="Salvo, with so many shots every turn.")] = None,
+    labels: Annotated[str | None, Option(help='The board\'s own labels, such as "A-J 0-9".')] = None,
 ) -> Rules:
     given: dict[str, Any] = {
         "size": size,
@@ -73,7 +74,9 @@ def _rule_options(
         "feedback": feedback,
         "turns": turns,
     }
-    return Rules.load(rules, **given, flip=flip or None, blocked=blocked, limit=limit, volley=volley)
+    return Rules.load(
+        rules, **given, flip=flip or None, blocked=blocked, limit=limit, volley=volley, labels=labels
+    )
 
 
 class Play(TypedDict):

@@ -7,9 +7,9 @@ import sunkcost
 from sunkcost.cli.options import Json, with_rules
 from sunkcost.cli.output import answer, table
 from sunkcost.errors import InputError
-from sunkcost.files import read_text
 from sunkcost.game import Fleet, Position, Rules, describe, read_fleets
-from sunkcost.game.incoming import are_bare, fired_at
+from sunkcost.session.incoming import are_bare, fired_at
+from sunkcost.support.files import read_text
 
 _HELP = "Remember an opponent's fleets and shots, for advise, place and play."
 profile = Typer(help=_HELP, no_args_is_help=True, rich_markup_mode=None)

@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 from sunkcost.cli.output import show
-from sunkcost.files import read_text, write_text
 from sunkcost.game import PRESETS, Rules
 from sunkcost.session.saved import games_folder
+from sunkcost.support.files import read_text, write_text
 
 
 class Quit(Exception):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from sunkcost.cli.output import show, show_json, table
 from sunkcost.errors import InputError
-from sunkcost.files import check_writable
-from sunkcost.overwrites import real
+from sunkcost.support.files import check_writable
+from sunkcost.support.overwrites import real
 
 if TYPE_CHECKING:
     from sunkcost.arena.bench import Bench

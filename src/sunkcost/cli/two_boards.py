@@ -10,7 +10,7 @@ from sunkcost.cli import board
 from sunkcost.cli.output import show, table
 from sunkcost.forecast.winning import Prospects
 from sunkcost.game import SIGNS, Fleet, Position, Rules
-from sunkcost.placers.registry import hidden_fleet
+from sunkcost.opponents.placers.registry import hidden_fleet
 from sunkcost.review import Review
 from sunkcost.session.race import Race, RaceReview, Swing
 from sunkcost.session.tally import tally

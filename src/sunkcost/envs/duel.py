@@ -12,7 +12,7 @@ from sunkcost.envs.setup import METADATA, Setup, new_stream
 from sunkcost.envs.target import Target, observation_shape
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import PlacerSpec
+from sunkcost.opponents.placers.registry import PlacerSpec
 
 
 class DuelEnv(AECEnv):  # type: ignore[misc]

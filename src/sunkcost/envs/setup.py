@@ -10,10 +10,10 @@ import numpy as np
 from sunkcost.arena.replay import Replay, Shooter, Turn
 from sunkcost.errors import InputError, quoted, unknown, within
 from sunkcost.game import Fleet, Referee, Rules
-from sunkcost.game.text.board import frame
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
-from sunkcost.placers.registry import PlacerSpec, make_placer
+from sunkcost.notation.board import frame
+from sunkcost.opponents.placers.registry import PlacerSpec, make_placer
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 METADATA = {"render_modes": RENDER_MODES, "render_fps": 4}

@@ -11,7 +11,7 @@ from sunkcost.envs.setup import METADATA, Setup, new_stream
 from sunkcost.envs.target import Target, observation_shape
 from sunkcost.game import Position, Rules
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import PlacerSpec
+from sunkcost.opponents.placers.registry import PlacerSpec
 
 
 class SoloEnv(gymnasium.Env[Array, Any]):

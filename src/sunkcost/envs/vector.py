@@ -17,7 +17,7 @@ from sunkcost.game import Position, Referee, Rules, volley_size
 from sunkcost.kernels.core.environment import MISSES, PENDING, Targets, aim
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.referee import hide
-from sunkcost.placers.registry import PlacerSpec
+from sunkcost.opponents.placers.registry import PlacerSpec
 
 
 class SoloVectorEnv(VectorEnv[Array, Array, Array]):

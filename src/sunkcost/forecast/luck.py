@@ -28,7 +28,7 @@ from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.branch import BRANCH
 from sunkcost.kernels.forecast.features import WHOLE
 from sunkcost.kernels.sample.chain import chances_over
-from sunkcost.placers.base import Placer
+from sunkcost.opponents.placers.base import Placer
 
 _COUNT, _DEAR, _SWEEP = Budget(count=10**5), Budget(count=10**8), Budget(sweep=BULK_BYTES)
 _ONE_IN, _ROUNDS, _STREAM = 16, 60, 7

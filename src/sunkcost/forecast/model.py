@@ -12,7 +12,6 @@ from pydantic import Field, model_validator
 
 from sunkcost.agents.setting import lattices
 from sunkcost.errors import InputError
-from sunkcost.formats import Format
 from sunkcost.game import Rules
 from sunkcost.game.scope import scope
 from sunkcost.inference import layers
@@ -21,8 +20,9 @@ from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.features import EACH, WHOLE, describe
 from sunkcost.kernels.forecast.network import dense
-from sunkcost.parcel import data_folder
-from sunkcost.shipped import DATA
+from sunkcost.support.formats import Format
+from sunkcost.support.parcel import data_folder
+from sunkcost.support.shipped import DATA
 
 SHIPPED = DATA / "forecast"
 ROUGH_ERROR = 0.3

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from sunkcost.errors import InputError
 from sunkcost.game.placement import Placement, format_placement, shape_of, zone
 from sunkcost.game.rules import Rules, check_made_for
-from sunkcost.game.text.html import board_html
-from sunkcost.game.text.hulls import drawn_fleets
-from sunkcost.game.text.ships import Ships, read_ships
-from sunkcost.game.text.words import uncommented
-from sunkcost.game.typography import plain
+from sunkcost.notation.html import board_html
+from sunkcost.notation.hulls import drawn_fleets
+from sunkcost.notation.ships import Ships, read_ships
+from sunkcost.notation.typography import plain
+from sunkcost.notation.words import uncommented
 
 _CELL = r"[^\W\d_][0-9]{1,2}"
 _SHIP = re.compile(rf"\b({_CELL}(?:-{_CELL}|(?:\+{_CELL})*))\b")
@@ -29,13 +29,16 @@ class Fleet:
     """Each ship's cells, in the order of `rules.fleet`."""
 
     @staticmethod
-    def parse(text: str, rules: str | Path | Rules = "classic") -> "Fleet":
+    def parse(text: str, rules: str | Path | Rules = "classic", *, labelled: bool = True) -> "Fleet":
         """Read `A1-A5 C3-F3 ...` or a grid, and check that it is legal.
 
         Ships are matched to the rules by any name beside them, and else by shape, in the order given.
+        Text that a program wrote, as `str` does, is not `labelled`: it says `A1` whatever the rules' labels.
         """
         rules = rules if isinstance(rules, Rules) else Rules.load(rules)
-        reader = fleet_reader(rules)
+        if not labelled:
+            return Fleet(rules, Fleet.parse(text, rules.unlabelled).ships)
+        reader = fleet_reader(rules.unlabelled)
         if known := reader.recall(text):
             return known
         for n, (line, ships) in enumerate(drawn_fleets(text, rules, "the fleet")):
@@ -55,8 +58,11 @@ class Fleet:
     def _repr_html_(self) -> str:
         return board_html(self.rules, "Fleet", ships=self.ships)
 
+    def text(self, *, labelled: bool = False) -> str:
+        return " ".join(format_placement(ship, self.rules, labelled=labelled) for ship in self.ships)
+
     def __str__(self) -> str:
-        return " ".join(format_placement(ship, self.rules) for ship in self.ships)
+        return self.text()
 
 
 class _Known(NamedTuple):

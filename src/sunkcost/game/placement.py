@@ -79,7 +79,8 @@ def is_line(cells: Placement, rules: Rules) -> bool:
     return shape_of(cells, rules) == "X" * len(cells)
 
 
-def format_placement(placement: Placement, rules: Rules) -> str:
+def format_placement(placement: Placement, rules: Rules, *, labelled: bool = False) -> str:
+    name = rules.label if labelled else rules.cell_name
     if is_line(placement, rules):
-        return f"{rules.cell_name(placement[0])}-{rules.cell_name(placement[-1])}"
-    return "+".join(map(rules.cell_name, placement))
+        return f"{name(placement[0])}-{name(placement[-1])}"
+    return "+".join(map(name, placement))

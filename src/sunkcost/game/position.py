@@ -6,17 +6,17 @@ from itertools import accumulate
 from pathlib import Path
 
 from sunkcost.errors import InputError
-from sunkcost.files import MEGABYTE
 from sunkcost.game.rules import Rules, check_made_for
 from sunkcost.game.shot import Shot
-from sunkcost.game.text.grid import Grid, format_grid, split_grid
-from sunkcost.game.text.html import board_html
-from sunkcost.game.text.markup import typed_lines
-from sunkcost.game.text.shots import parse_shots
-from sunkcost.game.text.signs import parse_legend
-from sunkcost.game.text.sunk import Sunk, check_sunk
-from sunkcost.game.text.table import entry_lines
-from sunkcost.game.text.volleys import format_shots
+from sunkcost.notation.grid import Grid, format_grid, split_grid
+from sunkcost.notation.html import board_html
+from sunkcost.notation.markup import typed_lines
+from sunkcost.notation.shots import parse_shots
+from sunkcost.notation.signs import parse_legend
+from sunkcost.notation.sunk import Sunk, check_sunk
+from sunkcost.notation.table import entry_lines
+from sunkcost.notation.volleys import format_shots
+from sunkcost.support.files import MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,20 @@ class Position:
 
     @staticmethod
     def parse(
-        text: str = "", rules: str | Path | Rules = "classic", *, signs: str | None = None
+        text: str = "",
+        rules: str | Path | Rules = "classic",
+        *,
+        signs: str | None = None,
+        labelled: bool = True,
     ) -> "Position":
         """Read `E5 miss, E6 hit, E7 sunk destroyer`, a table of shots, or a grid and any later shots.
 
         `signs` gives a grid's own, as in `miss=! hit=*`. Whether any fleet agrees is left to `posterior`.
+        Text that a program wrote, as `str` does, is not `labelled`: it says `A1` whatever the rules' labels.
         """
         rules = Rules.load(rules)
+        if not labelled:
+            return replace(Position.parse(text, rules.unlabelled, signs=signs), rules=rules)
         if len(text) > MEGABYTE:
             raise InputError("the position is larger than the limit of 1 MB")
         grid, lines = split_grid(typed_lines(text, rules), rules, parse_legend(signs))
@@ -118,9 +125,11 @@ class Position:
     def _repr_html_(self) -> str:
         return board_html(self.rules, f"Shots: {len(self.shots)}", self.shots)
 
+    def text(self, *, labelled: bool = False) -> str:
+        """What `parse` reads back: a grid of the unordered shots, if any, and then the others."""
+        rules = self.rules if labelled else self.rules.unlabelled
+        drawn = format_grid(Grid(self.shots[: self.unordered], self.sunk), rules) if self.unordered else []
+        return "\n".join([*drawn, *format_shots(self.shots[self.unordered :], self.volleys, rules)])
+
     def __str__(self) -> str:
-        """The text that `parse` reads back: a grid of the unordered shots, if any, and then the others."""
-        drawn = (
-            format_grid(Grid(self.shots[: self.unordered], self.sunk), self.rules) if self.unordered else []
-        )
-        return "\n".join([*drawn, *format_shots(self.shots[self.unordered :], self.volleys, self.rules)])
+        return self.text()

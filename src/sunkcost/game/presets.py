@@ -1,7 +1,7 @@
 """The named rule sets. `rules_file` spells them out."""
 
 from sunkcost.game.rules import Rules
-from sunkcost.game.rules_file import PRESET_SETTINGS
+from sunkcost.notation.rules_file import PRESET_SETTINGS
 
 PRESETS = {name: Rules.load(name) for name in PRESET_SETTINGS}
 

@@ -7,7 +7,7 @@ A2 is 1 and J10 is 99.
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import factorial, prod
 from pathlib import Path
@@ -15,10 +15,11 @@ from string import ascii_uppercase
 from typing import Any
 
 from sunkcost.errors import InputError, quoted, unknown, within
-from sunkcost.files import read_text
-from sunkcost.game import rules_file
+from sunkcost.game.labels import STANDARD, Labels
 from sunkcost.game.limits import MAX_SHIPS, MAX_SIDE, MAX_VOLLEY, check_sizes
 from sunkcost.game.ship import Ship, Spot, ways
+from sunkcost.notation import rules_file
+from sunkcost.support.files import read_text
 
 __all__ = [
     "CYRILLIC",
@@ -60,13 +61,15 @@ class Rules:
     """The shots within which a fleet must be sunk."""
     volley: int | None = None
     """In Salvo, the shots of every turn, whatever is afloat."""
+    labels: Labels = field(default=STANDARD, compare=False)
+    """What the players call the cells. Rules that differ only in this are equal."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "blocked", tuple(sorted(set(self.blocked))))
         choices = {"touch": TOUCH, "feedback": FEEDBACK, "turns": TURNS, "letters": ("rows", "columns")}
-        for field, allowed in choices.items():
-            if getattr(self, field) not in allowed:
-                raise unknown(f"{field} rule", getattr(self, field), allowed)
+        for rule, allowed in choices.items():
+            if getattr(self, rule) not in allowed:
+                raise unknown(f"{rule} rule", getattr(self, rule), allowed)
         check_sizes(self.size, self.fleet, self.flip, self.blocked)
         if self.limit is not None and self.limit < self.ship_cells:
             raise InputError(
@@ -90,6 +93,7 @@ class Rules:
         blocked: str | Sequence[str] | None = None,
         limit: int | str | None = None,
         volley: int | str | None = None,
+        labels: str | None = None,
     ) -> "Rules":
         """A preset's or a TOML file's rules, with any overrides spelt as on the command line."""
         given: dict[str, object] = {
@@ -99,7 +103,7 @@ class Rules:
             "feedback": feedback,
             "turns": turns,
         }
-        given |= {"flip": flip, "blocked": blocked, "limit": limit, "volley": volley}
+        given |= {"flip": flip, "blocked": blocked, "limit": limit, "volley": volley, "labels": labels}
         changes = {key: value for key, value in given.items() if value is not None}
         rules = source if isinstance(source, Rules) else _find(source)
         if not changes:
@@ -160,8 +164,26 @@ class Rules:
         return prod(factorial(count) for count in Counter(self.kinds).values())
 
     def cell_name(self, cell: int) -> str:
-        letter, number = divmod(cell, self.size[1])
-        return f"{ascii_uppercase[letter]}{number + 1}"
+        """For programs and stored files: `A1`, whatever the labels."""
+        return STANDARD.name(*divmod(cell, self.size[1]))
+
+    def label(self, cell: int) -> str:
+        """For people: the cell in their own labels."""
+        return self.labels.name(*divmod(cell, self.size[1]))
+
+    def parse_label(self, text: str) -> int:
+        """A cell as a person types it."""
+        known = {self.label(cell): cell for cell in range(self.cells)}
+        if self.labels != STANDARD and text.strip().upper() not in known:
+            raise InputError(
+                f"{quoted(text)} is not a cell from {self.label(0)} to {self.label(self.cells - 1)}"
+            )
+        return known[text.strip().upper()] if self.labels != STANDARD else self.parse_cell(text)
+
+    @property
+    def unlabelled(self) -> "Rules":
+        """The same rules, with `A1` for people too."""
+        return self if self.labels == STANDARD else replace(self, labels=STANDARD)
 
     def block(self, one: int, other: int) -> tuple[int, ...]:
         """The cells of the line or rectangle that has these two as its ends or corners."""
@@ -199,10 +221,13 @@ class Rules:
         return next(places, None)
 
     def to_json(self, *, letters: bool = False) -> dict[str, Any]:
-        """The rules as the bot protocol spells them, and if asked also how their `letters` are drawn."""
+        """The rules as the bot protocol spells them, and if asked also how they are drawn and labelled."""
         fleet = [[ship.name, ship.form] for ship in self.fleet]
         plain = {"touch": self.touch, "feedback": self.feedback, "turns": self.turns}
         drawn = {"letters": self.letters} if letters else {}
+        if letters and self.labels != STANDARD:
+            first = self.labels.first
+            drawn["labels"] = f"{self.labels.letters[: self.size[0]]} {first}-{first + self.size[1] - 1}"
         options = {name: getattr(self, name) for name in _OPTIONS if getattr(self, name)}
         islands = {"blocked": list(map(self.cell_name, self.blocked))} if self.blocked else {}
         return {"size": list(self.size), "fleet": fleet, **plain, **drawn, **options, **islands}
@@ -220,6 +245,7 @@ class Rules:
 
     def __repr__(self) -> str:
         shown = [each.name for each in fields(self) if each.name not in _OPTIONS or getattr(self, each.name)]
+        shown = [name for name in shown if name != "labels" or self.labels != STANDARD]
         return f"Rules({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 

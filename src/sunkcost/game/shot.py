@@ -35,14 +35,16 @@ class Shot(NamedTuple):
             return [i for i in fitting if not rules.fleet[i].name] or fitting
         return fitting
 
-    def text(self, rules: Rules, *, ranges: bool = False) -> str:
-        """The shot in notation, such as `E7 sunk destroyer`.
+    def text(self, rules: Rules, *, ranges: bool = False, labelled: bool = False) -> str:
+        """The shot in notation, such as `E7 sunk destroyer`; if `labelled`, for people.
 
         With `ranges`, a ship of one cell is `C1-C1`, as in a fleet, so that a program has one form to read.
         """
-        where, details = rules.cell_name(self.cell), [self.name or self.length]
+        where = rules.label(self.cell) if labelled else rules.cell_name(self.cell)
+        details = [self.name or self.length]
         if self.cells:
-            details = [self.name, format_placement(self.cells, rules) if ranges or self.cells[1:] else where]
+            ship = format_placement(self.cells, rules, labelled=labelled)
+            details = [self.name, ship if ranges or self.cells[1:] else where]
         return " ".join([where, self.result, *map(str, filter(None, details))])
 
 

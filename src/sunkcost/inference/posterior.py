@@ -7,7 +7,6 @@ import numpy as np
 
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules
-from sunkcost.game.text.html import board_html
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import ROUGH, Effort
 from sunkcost.inference.mixture import Mixture
@@ -17,6 +16,7 @@ from sunkcost.inference.possible import check_possible
 from sunkcost.inference.prior import Prior, make_prior
 from sunkcost.inference.sunk import afloat_chances
 from sunkcost.kernels.core.jit import Array
+from sunkcost.notation.html import board_html
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from sunkcost import specs
 from sunkcost.errors import InputError, within
 from sunkcost.game import Placement, Rules, Ship
 from sunkcost.inference import weighted
@@ -15,7 +14,8 @@ from sunkcost.inference.mixture import Mixture, Part
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
-from sunkcost.shipped import DATA
+from sunkcost.support import specs
+from sunkcost.support.shipped import DATA
 
 HUMAN_FILE = DATA / "human.json"
 _FLATTENING = 6

@@ -17,7 +17,6 @@ from scipy.sparse import csr_array
 from scipy.special import logsumexp
 
 from sunkcost.errors import InputError
-from sunkcost.files import read_text, write_text
 from sunkcost.game import Rules
 from sunkcost.inference.prior import HUMAN_FILE
 from sunkcost.inference.tables import tables
@@ -25,6 +24,7 @@ from sunkcost.inference.weighted import coverage
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
 from sunkcost.kernels.sample.fleets import uniform_fleets
+from sunkcost.support.files import read_text, write_text
 
 _FLEETS, _SEED = 1_000_000, 0
 _RIDGE = 0.002

@@ -43,7 +43,8 @@ def tables(rules: Rules) -> Tables:
     slots = np.arange(geometry.cells.shape[1])
     everywhere = pack(slots < geometry.placements[geometry.shape][:, None])
     index = {p: i for ship in set(rules.kinds) for i, p in enumerate(placements_of(rules, ship))}
-    return Tables(rules, geometry, _feedback(rules), everywhere, _mirrors(rules), index)
+    # Equal rules share their tables, so these must not keep one user's labels.
+    return Tables(rules.unlabelled, geometry, _feedback(rules), everywhere, _mirrors(rules), index)
 
 
 def pack(flags: Array) -> Array:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from sunkcost.errors import InputError, quoted, unknown
-from sunkcost.files import MEGABYTE, write_text
-from sunkcost.formats import Format
-from sunkcost.parcel import data_folder
+from sunkcost.support.files import MEGABYTE, write_text
+from sunkcost.support.formats import Format
+from sunkcost.support.parcel import data_folder
 
 _LONGEST_NAME = 40
 

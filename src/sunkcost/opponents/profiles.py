@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.formats import Fields, opening
 from sunkcost.game import Fleet, Position, Rules
 from sunkcost.opponents.profile_files import ProfileFile, existing, locked, path_of, survey, tidy
+from sunkcost.support.formats import Fields, opening
 
 REMEMBERED = 200
 """How many of the latest fleets, and of the latest games' shots, are learned from. The file keeps all."""

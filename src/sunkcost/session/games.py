@@ -5,11 +5,11 @@ import re
 from sunkcost.errors import InputError
 from sunkcost.forecast.winning import quick_likeness
 from sunkcost.game import Fleet, Position, Rules
-from sunkcost.game.two_boards import is_race
 from sunkcost.opponents.profiles import Sighting
 from sunkcost.session.play import PERSON, Session
 from sunkcost.session.race import Race, seen_in
 from sunkcost.session.saved import SavedPlay
+from sunkcost.session.two_boards import is_race
 
 
 def read_game(text: str, source: str, rules: Rules, signs: str | None = None) -> Session | Race | Position:

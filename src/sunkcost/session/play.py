@@ -12,19 +12,19 @@ from typing import Any
 
 from sunkcost.agents.registry import AgentSpec, agent_label
 from sunkcost.errors import InputError
-from sunkcost.files import read_text, write_text
 from sunkcost.forecast.winning import quick_likeness
-from sunkcost.formats import opening
 from sunkcost.game import Fleet, Game, Rules, Volley
 from sunkcost.game.shot import name_of_cell
-from sunkcost.game.two_boards import PLAYERS
+from sunkcost.opponents.placers.registry import place
 from sunkcost.opponents.profile_files import path_of
 from sunkcost.opponents.profiles import Profile
-from sunkcost.placers.registry import place
 from sunkcost.session.computer import Computer, Level, harmless, spec_of
 from sunkcost.session.race import Race
 from sunkcost.session.saved import SavedPlay
 from sunkcost.session.shapes import DRAW, Json, fleet_json, position_json
+from sunkcost.session.two_boards import PLAYERS
+from sunkcost.support.files import read_text, write_text
+from sunkcost.support.formats import opening
 
 PERSON, ENGINE = 0, 1
 SIDES = ("you", "engine")

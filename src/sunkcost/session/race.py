@@ -11,18 +11,18 @@ from sunkcost.agents.registry import AgentSpec, make_agent
 from sunkcost.arena.pool import Progress
 from sunkcost.errors import InputError, unknown
 from sunkcost.forecast.winning import AGAINST, WORK, Prospects, Standing, prospects
-from sunkcost.formats import opening
 from sunkcost.game import Fleet, Position, Rules
-from sunkcost.game.incoming import check_agrees, fired_at
-from sunkcost.game.text.html import board_html
-from sunkcost.game.two_boards import FORMAT, PLAYERS, TwoBoards
 from sunkcost.inference.mixture import Mixture
 from sunkcost.inference.possible import check_possible
 from sunkcost.inference.prior import Prior
+from sunkcost.notation.html import board_html
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.review import Review, review
+from sunkcost.session.incoming import check_agrees, fired_at
 from sunkcost.session.saved import SavedRace
 from sunkcost.session.tally import tally
+from sunkcost.session.two_boards import FORMAT, PLAYERS, TwoBoards
+from sunkcost.support.formats import opening
 
 
 class Swing(NamedTuple):

@@ -12,9 +12,9 @@ from sunkcost.errors import InputError
 from sunkcost.game import PRESETS, Fleet, Rules
 from sunkcost.inference.possible import check_fits, check_possible
 from sunkcost.inference.prior import PRIORS
+from sunkcost.opponents.placers.registry import hidden_fleet
+from sunkcost.opponents.placers.registry import place as place_fleet
 from sunkcost.opponents.profiles import Profile
-from sunkcost.placers.registry import hidden_fleet
-from sunkcost.placers.registry import place as place_fleet
 from sunkcost.review import Review, review_turns
 from sunkcost.session.computer import built_in
 from sunkcost.session.play import LEVELS

@@ -10,8 +10,8 @@ from weakref import WeakValueDictionary
 
 from fastapi import HTTPException
 
-from sunkcost.files import read_text
 from sunkcost.session.play import Session
+from sunkcost.support.files import read_text
 
 MAX_GAMES = 500
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from sunkcost.errors import InputError, quoted, unknown
-from sunkcost.formats import opening
 from sunkcost.lab.gates.gate import Gate, Verdict
 from sunkcost.lab.gates.holdout import Holdout
 from sunkcost.lab.gates.ledger import Entry, Ledger
+from sunkcost.support.formats import opening
 
 T = TypeVar("T")
 _KINDS = ("holdout", "gate", "verdict")

@@ -8,9 +8,9 @@ import numpy as np
 
 from sunkcost.arena.records import Played
 from sunkcost.errors import InputError
-from sunkcost.files import replacing
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates.ledger import digest
+from sunkcost.support.files import replacing
 
 COLUMNS = {"candidate": "<i2", "incumbent": "<i2", "advantage": "<f4", "forfeit": "?"}
 """Each side's shots, the candidate's sum of advantages (0 in a paired gate), and whether either forfeited."""

@@ -8,13 +8,13 @@ import numpy as np
 from sunkcost import stats
 from sunkcost.agents.registry import runs_outside_code
 from sunkcost.errors import InputError, unknown, within
-from sunkcost.formats import validated
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates.holdout import FEWEST_GAMES, Holdout
 from sunkcost.lab.gates.ledger import Entry, check_name
 from sunkcost.lab.gates.pin import Pin
-from sunkcost.placers.registry import runs_outside_placer
+from sunkcost.opponents.placers.registry import runs_outside_placer
 from sunkcost.stats import Estimate
+from sunkcost.support.formats import validated
 
 ESTIMATORS = {"paired": ((), ()), "advantage": (("gains",), ()), "adjusted": (("luck",), ("luck",))}
 """Each with the extras that it needs in the candidate's records, and in the incumbent's."""

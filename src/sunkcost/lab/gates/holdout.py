@@ -12,13 +12,13 @@ import numpy as np
 
 from sunkcost.errors import InputError, within
 from sunkcost.forecast.model import Model
-from sunkcost.formats import validated
 from sunkcost.game import Rules, describe
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
 from sunkcost.lab.gates.ledger import Entry, check_name, digest
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.stats import MANY
+from sunkcost.support.formats import validated
 
 FEWEST_GAMES = MANY
 """Student's interval is not to be trusted on fewer shot counts, which are skewed."""

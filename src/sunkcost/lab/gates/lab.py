@@ -9,7 +9,6 @@ from pathlib import Path
 from sunkcost.agents.registry import built_in_name
 from sunkcost.arena.pool import Pool, Progress
 from sunkcost.errors import InputError, within
-from sunkcost.files import check_writable
 from sunkcost.forecast.luck import check_measurable
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
@@ -21,7 +20,8 @@ from sunkcost.lab.gates.ledger import Entry, Ledger, check_name, digest
 from sunkcost.lab.gates.pin import Pin, commit, pinned
 from sunkcost.lab.gates.trial import run_gate
 from sunkcost.lab.gates.verify import Check, recheck
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.support.files import check_writable
 
 _NO_ADVANTAGE = (
     "champion differs from lattice by more than its search, so this gate uses the adjusted estimator."

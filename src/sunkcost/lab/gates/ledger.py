@@ -16,8 +16,8 @@ from typing import Any
 from filelock import FileLock
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.files import MEGABYTE, read_text, write_text
-from sunkcost.formats import check_version, opening
+from sunkcost.support.files import MEGABYTE, read_text, write_text
+from sunkcost.support.formats import check_version, opening
 
 FORMAT = 1
 Entry = dict[str, Any]

@@ -14,9 +14,9 @@ from sunkcost.arena.seeds import game_seeds
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.lab.gates.ledger import digest
-from sunkcost.parcel import here
-from sunkcost.placers.registry import make_placer
-from sunkcost.shipped import PACKAGE
+from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.support.parcel import here
+from sunkcost.support.shipped import PACKAGE
 
 _SIGNATURE_GAMES = 16
 PATIENCE = 60.0

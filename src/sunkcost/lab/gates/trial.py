@@ -14,12 +14,12 @@ from sunkcost.arena.pool import Pool, Progress
 from sunkcost.arena.records import Played
 from sunkcost.arena.runner import run_contests
 from sunkcost.errors import InputError
-from sunkcost.files import replacing
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates import evidence
 from sunkcost.lab.gates.gate import ESTIMATORS, Costs, Gate
 from sunkcost.lab.gates.pin import PATIENCE, Pin, pinned
+from sunkcost.support.files import replacing
 
 _SIDES = ("candidate", "incumbent")
 

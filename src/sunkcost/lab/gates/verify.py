@@ -12,7 +12,7 @@ from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates import evidence
 from sunkcost.lab.gates.gate import Gate, Verdict, judge
 from sunkcost.lab.gates.trial import AgentChanged, replay_gate
-from sunkcost.placers.registry import runs_outside_placer
+from sunkcost.opponents.placers.registry import runs_outside_placer
 
 
 class Check(NamedTuple):

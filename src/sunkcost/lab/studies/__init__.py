@@ -11,8 +11,8 @@ from pathlib import Path
 from sunkcost.arena.contest import MAX_GAMES
 from sunkcost.arena.pool import Progress
 from sunkcost.errors import InputError, unknown, within
-from sunkcost.files import check_writable
 from sunkcost.lab.studies.report import Report, Settings
+from sunkcost.support.files import check_writable
 
 STUDIES = {
     "patterns": "Hunt patterns and Salvo",

@@ -17,7 +17,7 @@ from sunkcost.inference.effort import Effort
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.studies.report import Report, Settings
-from sunkcost.placers.uniform import Uniform
+from sunkcost.opponents.placers.uniform import Uniform
 
 _STAGES = {"moves 1-10": (0, 10), "11-20": (10, 20), "21-30": (20, 30), "31-40": (30, 40), "41 on": (40, 100)}
 _GAMES_A_TASK = 25

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sunkcost.arena.pool import Progress
-from sunkcost.files import write_text
 from sunkcost.lab.studies.page import html_page
 from sunkcost.stats import Estimate
+from sunkcost.support.files import write_text
 
 FORMAT = 1
 

@@ -11,7 +11,7 @@ from sunkcost.lab.training.first_network import FirstNetwork
 from sunkcost.lab.training.graph import Exportable
 from sunkcost.lab.training.network import Network
 from sunkcost.lab.training.steps import Descent
-from sunkcost.placers.registry import FleetSource
+from sunkcost.opponents.placers.registry import FleetSource
 
 _BATCHES = 64, 512
 """The fewest and the most positions in a step. It is one for each `_GAMES_A_POSITION` games of an epoch."""

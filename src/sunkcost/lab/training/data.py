@@ -17,7 +17,7 @@ from sunkcost.inference.effort import has_few_covers
 from sunkcost.inference.odds import per_ship_density
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.referee import hide
-from sunkcost.placers.registry import FleetSource
+from sunkcost.opponents.placers.registry import FleetSource
 
 _JITTER = 0.1
 """The spread of the logarithm of the noise on each score. It varies the openings."""

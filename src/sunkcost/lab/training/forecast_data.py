@@ -12,7 +12,7 @@ from sunkcost.forecast.luck import moves
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 
 GAMES = 250
 _OPENERS = ("lattice", "lattice", "density", "parity", "lattice", "density", "adjacent", "random")

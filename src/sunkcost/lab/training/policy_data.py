@@ -16,7 +16,7 @@ from sunkcost.forecast.model import Model
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 
 
 class Lesson(NamedTuple):

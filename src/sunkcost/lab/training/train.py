@@ -12,12 +12,12 @@ import numpy as np
 
 from sunkcost.arena.pool import map_tasks
 from sunkcost.errors import InputError, within
-from sunkcost.files import check_writable, replacing
-from sunkcost.formats import check_resumable
 from sunkcost.game import Fleet, Rules
 from sunkcost.heatmaps.model import SHIPPED, Model, scope
 from sunkcost.lab.training.data import Examples, Explorer, is_uniform
-from sunkcost.placers.registry import FleetSource, PlacerSpec
+from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.support.files import check_writable, replacing
+from sunkcost.support.formats import check_resumable
 
 if TYPE_CHECKING:
     from sunkcost.lab.training.courses import Course

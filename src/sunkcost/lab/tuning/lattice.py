@@ -19,15 +19,15 @@ from sunkcost.agents.setting import setting
 from sunkcost.arena.pool import Pool, Progress, map_tasks
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.errors import InputError, within
-from sunkcost.files import check_writable, write_text
-from sunkcost.formats import Fields, check_resumable
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.lattice import WEIGHTS
 from sunkcost.kernels.search.playout import playouts
 from sunkcost.kernels.search.tree import new_memo
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.support.files import check_writable, write_text
+from sunkcost.support.formats import Fields, check_resumable
 
 _PAIRS, _TASKS = 2500, 4
 GAMES_A_STEP = 2 * _PAIRS * _TASKS

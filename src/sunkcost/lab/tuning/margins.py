@@ -11,7 +11,7 @@ from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.layouts import Listed, every_layout, sizes
 from sunkcost.kernels.search.value import NO_LIMIT
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 
 _LAYOUTS, _STEPS = 20_000, (0.8, 0.4, 0.2)
 

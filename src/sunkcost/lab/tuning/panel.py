@@ -23,8 +23,8 @@ from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.tuning.fitness import Duels, chance_to_win, wins
-from sunkcost.placers.mixed import Mixed
-from sunkcost.placers.registry import FleetSource
+from sunkcost.opponents.placers.mixed import Mixed
+from sunkcost.opponents.placers.registry import FleetSource
 
 OPPONENTS = ("exact@uniform", "density@edge", "density@spread", "parity@centre", "memory@clustered")
 """Each is AGENT@PLACER: how it shoots, and how it hides. Our own fleets are uniform."""

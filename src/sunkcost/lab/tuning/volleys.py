@@ -15,7 +15,7 @@ from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import is_crowded
 from sunkcost.kernels.core.jit import Array
-from sunkcost.placers.registry import make_placer
+from sunkcost.opponents.placers.registry import make_placer
 
 _DUELS, _RATE = 1000, 2.5
 _NUDGES = dict(zip(TERMS, (0.35, 0.3, 0.3, 0.25, 0.3, 0.35, 0.15, 0.35), strict=True))

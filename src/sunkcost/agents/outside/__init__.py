@@ -1,1 +1,0 @@
-"""Other people's bots, as agents."""

@@ -1,0 +1,202 @@
+"""Commands that train and tune agents."""
+
+import sys
+from pathlib import Path
+from statistics import median
+from typing import Annotated, Any
+
+from typer import Option
+
+import sunkcost
+from sunkcost.cli.options import Games, Json, PlacerSpec, Pool, Seed, Workers, mixed, with_pool, with_rules
+from sunkcost.cli.output import answer, progress_bar, show, show_json, table
+from sunkcost.game import Rules
+
+
+@with_rules
+def train(
+    rules: Rules,
+    out: Annotated[Path, Option(help="The model to write.")] = Path("cnn.onnx"),
+    placer: PlacerSpec = None,
+    fleets: Annotated[Path | None, Option(help="A file of fleets to learn from, one a line.")] = None,
+    epochs: Annotated[int, Option(help="Rounds of playing and learning.")] = 30,
+    games: Annotated[int, Option(help="New games in each epoch.")] = 300,
+    start: Annotated[
+        Path | None, Option(help="A model to train further. [default: for a habit, the shipped one]")
+    ] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Start from a new network, not the shipped one.")] = False,
+    seed: Seed = 0,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Train the CNN, on uniform fleets or on an opponent's. The same command resumes a stopped run."""
+
+    def report(entry: dict[str, Any]) -> None:
+        learned = f"{entry['positions']:,} positions, loss {entry['loss']:.4f}, " if entry["epoch"] else ""
+        checked = f"validation loss {entry['validation_loss']:.5f}"
+        print(f"Epoch {entry['epoch']} of {epochs}: {learned}{checked}", file=sys.stderr)
+
+    card = sunkcost.train(
+        out,
+        rules=rules,
+        placer=mixed(placer),
+        fleets=fleets,
+        epochs=epochs,
+        games=games,
+        start=start,
+        fresh=fresh,
+        seed=seed,
+        workers=workers,
+        on_epoch=report,
+    )
+    if json:
+        show_json({"model": str(out), **card})
+        return
+    first, best = (card["history"][epoch]["validation_loss"] for epoch in (0, card["best_epoch"]))
+    if card["improved"]:
+        kept = f"Kept epoch {card['best_epoch']}, whose validation loss is {best:.5f}, down from {first:.5f}."
+    else:
+        kept = (
+            f"Training could not improve on its start: no epoch had a validation loss below {first:.5f}. "
+            f"{out} holds the network that it began with. More games or fleets may help."
+        )
+    show(
+        f"Trained on {card['positions']:,} positions. {kept}",
+        f"Play it as cnn:model={out} or ensemble:model={out}",
+    )
+
+
+@with_rules
+@with_pool
+def train_forecast(
+    rules: Rules,
+    workers: Pool,
+    out: Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")] = None,
+    games: Games = 20_000,
+    epochs: Annotated[int, Option(help="Passes over those games.")] = 30,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Learn to estimate the shots left under a rule set, for advice, reviews and adjusted means."""
+    with progress_bar("Training") as progress:
+        notes = sunkcost.train_forecast(
+            rules, out=out, games=games, epochs=epochs, seed=seed, workers=workers, progress=progress
+        )
+    answer(json, notes, f"Wrote {notes['model']}. Its error for one move is {notes['error']:.2f} shots.")
+
+
+@with_rules
+@with_pool
+def tune(
+    rules: Rules,
+    workers: Pool,
+    out: Annotated[Path, Option(help="The weights to write.")] = Path("weights.json"),
+    source: Annotated[
+        list[str] | None,
+        Option(
+            help="density, cnn, montecarlo, infogain, hunt or mine.py:Class; repeat it. [default: the four]"
+        ),
+    ] = None,
+    opponent: Annotated[
+        list[str] | None, Option(help="AGENT@PLACER; repeat it for several. [default: five diverse ones]")
+    ] = None,
+    placer: Annotated[
+        list[str] | None,
+        Option(help="Who hides for the default opponents, and any that names none. Repeat it to mix."),
+    ] = None,
+    fitness: Annotated[
+        str, Option(help="Rank by duels (wins, and shots in them) or by mean shots.")
+    ] = "duels",
+    population: Annotated[int, Option(help="Candidates in a generation.")] = 20,
+    generations: Annotated[int, Option(help="How many generations.")] = 20,
+    games: Annotated[int, Option(help="A candidate's fleets of each placer in a generation.")] = 200,
+    model: Annotated[Path | None, Option(help="The CNN to blend. [default: the shipped one]")] = None,
+    seed: Seed = 0,
+    plot: Annotated[
+        Path | None, Option(help="The chart: .png, .svg or .pdf. [default: beside the weights]")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Evolve a blend's weights with a genetic algorithm. The same command resumes a stopped run."""
+    from sunkcost.heatmaps.weights import FOUR
+    from sunkcost.lab.tuning.panel import OPPONENTS
+
+    def report(entry: dict[str, Any]) -> None:
+        scores, best = entry["fitness"], ", ".join(f"{name} {w:g}" for name, w in entry["best"].items())
+        news = f"median fitness {median(scores):.2f}, best {max(scores):.2f} ({best})"
+        print(f"Generation {entry['generation']} of {generations}: {news}", file=sys.stderr)
+
+    with progress_bar("Playing") as progress:
+        record = sunkcost.tune(
+            out,
+            rules=rules,
+            sources=[name.strip() for each in source for name in each.split(",")] if source else FOUR,
+            opponents=opponent or OPPONENTS,
+            placer=mixed(placer),
+            fitness=fitness,
+            population=population,
+            generations=generations,
+            games=games,
+            model=model,
+            seed=seed,
+            plot=plot,
+            workers=workers,
+            progress=progress,
+            on_generation=report,
+        )
+    holdout = record["holdout"]
+    weights = [(name, f"{w:g}", f"{record['shares'][name]:.1%}") for name, w in record["weights"].items()]
+    duels = [
+        (e["opponent"], _figure(e, "win_rate", "", ".1%"), _figure(e, "mean_shots_in_wins", "shots_", ".2f"))
+        for e in holdout["opponents"]
+    ]
+    answer(
+        json,
+        record,
+        table(("source", "weight", "effective share"), weights),
+        f"\nOn {holdout['games']:,} unseen fleets of each opponent:\n",
+        table(("opponent", "wins (95% interval)", "shots in won duels"), duels),
+        f"\nFitness in duels: {_figure(holdout, 'fitness', '', '.2f')}",
+        f"Gain over equal weights: {_figure(holdout, 'gain_over_equal', 'gain_', '+.2f')}",
+        f"Play it as ensemble:weights={out}" + (f",model={model}" if model else ""),
+    )
+
+
+def _figure(entry: dict[str, Any], name: str, prefix: str, style: str) -> str:
+    numbers = entry[name], *entry[f"{prefix}interval"]
+    value, low, high = ("-" if x is None else format(x, style) for x in numbers)
+    return f"{value} ({low} to {high})"
+
+
+Out = Annotated[Path, Option(help="Where the weights go. A stopped run resumes from it.")]
+
+
+@with_rules
+@with_pool
+def tune_lattice(
+    rules: Rules,
+    workers: Pool,
+    out: Out = Path("lattice.json"),
+    steps: Annotated[int, Option(help="Each step plays 20,000 games.")] = 280,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Tune the weights of `lattice` for a rule set."""
+    with progress_bar("Tuning") as progress:
+        result = sunkcost.tune_lattice(out, rules, steps=steps, seed=seed, workers=workers, progress=progress)
+    text = f"Tuned on {result['games']:,} games. To measure it: sunkcost bench lattice:weights={out}"
+    answer(json, result, text)
+
+
+@with_rules
+def tune_policy(
+    rules: Rules,
+    out: Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")] = None,
+    games: Games = 100_000,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Tune `champion` for a rule set. The same command resumes a stopped run."""
+    with progress_bar("Tuning") as progress:
+        notes = sunkcost.tune_policy(rules, out=out, games=games, seed=seed, progress=progress)
+    answer(json, notes, f"Wrote {notes['policy']}.")

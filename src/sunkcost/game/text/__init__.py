@@ -1,1 +1,0 @@
-"""Reading what people type or paste, and drawing boards."""

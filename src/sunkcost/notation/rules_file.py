@@ -1,0 +1,158 @@
+"""Rules as people write them, on the command line or in a TOML file, and the presets written that way."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from sunkcost.errors import InputError, quoted, unknown
+from sunkcost.game.labels import STANDARD, Labels
+from sunkcost.notation.rules_fleet import parse_ships
+from sunkcost.notation.typography import fold, plain
+
+_CLASSIC = {"size": 10, "fleet": "carrier 5, battleship 4, cruiser 3, submarine 3, destroyer 2"}
+_HASBRO = "carrier 5, battleship 4, destroyer 3, submarine 3, patrol boat 2"
+_RUSSIAN = {"size": 10, "fleet": "4,3,3,2,2,2,1,1,1,1", "touch": "none", "turns": "again"}
+_GAMEPIGEON = {**_RUSSIAN, "feedback": "reveal"}
+PRESET_SETTINGS = {
+    "classic": _CLASSIC,
+    "salvo": {**_CLASSIC, "turns": "salvo"},
+    "hasbro": {**_CLASSIC, "fleet": _HASBRO, "feedback": "name-hits"},
+    "milton-bradley": {**_CLASSIC, "feedback": "name-hits"},
+    "russian": {**_RUSSIAN, "feedback": "sunk", "letters": "columns"},
+    "german": {"size": 10, "fleet": "5,4,4,3,3,3,2,2,2,2", "touch": "none", "feedback": "sunk"},
+    "gamepigeon-8": {**_GAMEPIGEON, "size": 8, "fleet": "4,3,3,3,2,2,2"},
+    "gamepigeon-9": {**_GAMEPIGEON, "size": 9, "fleet": "4,4,4,3,3,3,3,3"},
+    "gamepigeon-10": _GAMEPIGEON,
+    "sploosh-kaboom": {"size": 8, "fleet": "4,3,2", "feedback": "sunk", "limit": 24},
+}
+"""A rule that is left out has its default in `Rules`."""
+
+_LONGEST_FILE = 10_000
+"""In characters, without comments. Reading TOML can take time that grows with the square of the length."""
+_SYNONYMS = {"board": "size", "grid": "size", "ships": "fleet", "base": "preset", "rules": "preset"}
+_SYNONYMS |= {"touching": "touch", "turn": "turns", "islands": "blocked", "mirror": "flip"}
+_TOUCHES = {"true": "any", "yes": "any", "false": "none", "no": "none", "corner": "corners"}
+_NOTES = ("name", "title", "description")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """TOML, or what would be TOML but for quotes around its values."""
+    lines = ["" if line.lstrip().startswith("#") else line for line in plain(text).split("\n")]
+    if sum(map(len, lines)) > _LONGEST_FILE:
+        raise InputError(f"the rules are longer than the limit of {_LONGEST_FILE:,} characters")
+    try:
+        return tomllib.loads("\n".join(map(_with_quotes, lines)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(str(error)[-200:]) from None
+    except (ValueError, RecursionError):
+        raise InputError("a value is too long, or nested too deeply") from None
+
+
+def _with_quotes(line: str) -> str:
+    """`touch: none` as `touch = "none"`, and `patrol boat = 2` with its key in quotes."""
+    match = re.fullmatch(r"(\w[\w -]{0,60})[=:](.*)", line.strip())
+    if not match:
+        return line
+    key, value = json.dumps(match[1].strip(), ensure_ascii=False), match[2].strip()
+    if bare := re.fullmatch(r"([\w.][^#\"'\[\]{}=]*)(#.*)?", value):
+        value = json.dumps(bare[1].strip(), ensure_ascii=False)
+    return f"{key} = {value}"
+
+
+def preset(name: object) -> dict[str, Any] | None:
+    return next((each for known, each in PRESET_SETTINGS.items() if fold(known) == fold(str(name))), None)
+
+
+def split_preset(settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The settings of the `preset` that these name (by default classic), and their changes to it."""
+    changes = _by_rule(settings)
+    if str(changes.pop("version", 1)) not in ("1", "1.0"):
+        raise InputError("this release reads rules of version 1 only")
+    name = changes.pop("preset", "classic")
+    if not (base := preset(name)):
+        raise unknown("preset", name, PRESET_SETTINGS)
+    return base, changes
+
+
+def _by_rule(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings under their proper names, out of any `[rules]` table, and without notes such as a title."""
+    found: dict[str, Any] = {}
+    for table, contents in settings.items():
+        nested = table.lower() in ("rules", "game") and isinstance(contents, Mapping)
+        for typed, value in contents.items() if nested else [(table, contents)]:
+            key = _SYNONYMS.get(typed.lower(), typed.lower())
+            if key in found:
+                raise InputError(f"the rule {quoted(key)} is given twice")
+            found[key] = value
+    return {key: value for key, value in found.items() if key not in _NOTES}
+
+
+def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Written values as the fields of `Rules`, but for the islands, which wait for the board's size."""
+    parsers: dict[str, Callable[[Any], Any]] = {
+        "size": parse_size,
+        "fleet": parse_ships,
+        "touch": parse_touch,
+    }
+    parsers |= dict.fromkeys(("feedback", "turns", "letters"), parse_choice)
+    parsers |= {"flip": parse_flip, "blocked": parse_islands, "labels": parse_labels}
+    parsers |= {rule: partial(parse_count, rule) for rule in ("limit", "volley")}
+    for key in settings:
+        if key not in parsers:
+            raise unknown("rule", key, parsers)
+    return {key: parsers[key](value) for key, value in settings.items()}
+
+
+def parse_choice(value: object) -> str:
+    return re.sub(r"[\s_]+", "-", plain(str(value)).strip().lower())
+
+
+def parse_touch(value: object) -> str:
+    choice = parse_choice(value)
+    return _TOUCHES.get(choice, choice)
+
+
+def parse_size(value: object) -> tuple[int, int]:
+    """`10x12`, the pair of numbers, or one number for a square."""
+    text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    match = re.fullmatch(
+        r"([0-9]{1,9})(?:(?: ?(?:[x×х*,]|by) ?| )([0-9]{1,9}))?", " ".join(text.lower().split())
+    )
+    if not match:
+        raise InputError(f"{quoted(value)} is not a size: write letters by numbers, such as 10x10")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def parse_labels(value: object) -> Labels:
+    """`РЕСПУБЛИКА`, or with the numbers `A-J 0-9`."""
+    match = re.fullmatch(
+        r"(?:(A-[A-Z])|([^\W\d_]+))(?: ([0-9]{1,2})-[0-9]{1,2})?", str(value).strip().upper()
+    )
+    if not match:
+        raise InputError(f"{quoted(value)} are not labels: give the letters and any numbers, such as A-J 0-9")
+    return Labels(match[2] or STANDARD.letters, int(match[3] or 1))
+
+
+def parse_flip(value: object) -> bool:
+    choice = parse_choice(value)
+    if choice not in ("true", "yes", "false", "no"):
+        raise InputError(f"flip is true or false, not {quoted(value)}")
+    return choice in ("true", "yes")
+
+
+def parse_count(rule: str, value: object) -> int | None:
+    """A number of shots, or `none` to do without the rule."""
+    text = plain(str(value)).strip().lower()
+    if not re.fullmatch(r"[0-9]{1,9}|none|", text):
+        raise InputError(f"the {rule} is a whole number of shots, or none, not {quoted(value)}")
+    return int(text) if text.isdigit() else None
+
+
+def parse_islands(value: object) -> list[str]:
+    """The words of `C3 C4, G7-H8` or of a list: each a cell, or the corners of a block."""
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    words = re.findall(r"[^\s,;+\[\]]+", plain(text))
+    return [] if parse_choice(text) == "none" else words

@@ -1,0 +1,61 @@
+"""The order of a list of shots and, in Salvo, which of them were fired together."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sunkcost.game.rules import Rules
+from sunkcost.game.shot import Shot
+
+
+class Entry(NamedTuple):
+    shot: Shot
+    number: int | None
+    is_turn: bool
+    """Whether a word such as `Turn` stands before the number."""
+    opens_line: bool
+
+
+def arrange(entries: list[Entry], rules: Rules) -> tuple[tuple[Shot, ...], tuple[int, ...]]:
+    """The shots in the order of their numbers, and the sizes of the volleys that the text shows."""
+    groups = _split(entries, lambda first, entry: entry.number not in (None, first.number))
+    numbers, is_salvo = {group[0].number for group in groups} - {None}, rules.turns == "salvo"
+    if len(numbers) == len(groups if is_salvo else entries):
+        groups.sort(key=lambda group: group[0].number or 0)
+    shots = tuple(entry.shot for group in groups for entry in group)
+    if not is_salvo:
+        return shots, ()
+    if any(entry.is_turn for entry in entries):
+        # A last turn that has its shots beside its number ends with that line.
+        last = groups.pop()
+        is_inline = not last[0].opens_line and last[-1] is entries[-1]
+        return shots, (*map(len, groups), len(_lines(last)[0] if is_inline else last))
+    sizes = list(map(len, groups if numbers else _lines(entries)))
+    if len(numbers) > 1 and 3 * len(groups) <= 2 * len(entries):
+        return shots, tuple(sizes)
+    # Bare numbers may count shots, and a line may just be full. True volleys never grow.
+    most = rules.volley or len(rules.fleet)
+    are_volleys = len(sizes) > 1 and 1 < sizes[0] <= most and sizes == sorted(sizes)[::-1]
+    return shots, tuple(sizes) if are_volleys else ()
+
+
+def format_shots(shots: Sequence[Shot], volleys: Sequence[int], rules: Rules) -> list[str]:
+    """A line for each volley, and one for any other shots."""
+    lines, texts = [], [shot.text(rules, ranges=True, labelled=True) for shot in shots]
+    for turn, size in enumerate(volleys, 1):
+        lines.append(f"Turn {turn}: {', '.join(texts[:size])}")
+        del texts[:size]
+    return [*lines, ", ".join(texts)] if texts else lines
+
+
+def _lines(entries: list[Entry]) -> list[list[Entry]]:
+    return _split(entries, lambda _, entry: entry.opens_line)
+
+
+def _split(entries: list[Entry], parts: Callable[[Entry, Entry], bool]) -> list[list[Entry]]:
+    """Runs of entries. `parts` says, given the first of a run, whether an entry starts the next."""
+    runs: list[list[Entry]] = []
+    for entry in entries:
+        if not runs or parts(runs[-1][0], entry):
+            runs.append([])
+        runs[-1].append(entry)
+    return runs

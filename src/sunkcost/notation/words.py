@@ -1,0 +1,158 @@
+"""Typed text as a row of words and numbers, in which the readers of shots and fleets look for cells.
+
+Whatever lies between two words is their *gap*. Most gaps mean nothing, so any separator will do.
+"""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from sunkcost.errors import InputError, quoted
+from sunkcost.game.placement import Placement, between, is_line, joined
+from sunkcost.game.rules import Rules
+from sunkcost.game.ship import MAX_CELLS
+from sunkcost.notation.typography import fold
+
+MOST_WORDS = 20_000
+"""Far more than a shot at every cell of the largest board takes."""
+
+_WORD = re.compile(r"(?P<number>[0-9]+)(?:\.0+(?![0-9]))?|(?:[^\W0-9_]|[\u0300-\u036f])+")
+_NOT_COMMENTS = (
+    r"[0-9]{1,3}[.:),; \t]{1,3}\w-?[0-9]",  # A move number: `#3 E5 miss`.
+    r"\"?[,;\t]\"?[^\W\d]{3,12}\"?[,;\t]",  # A column's name: `#,cell,result`.
+    r"(N/A|[A-Z/0]{3,6}[!?])[,;\t]",  # A spreadsheet's error, before the rest of its row.
+)
+_COMMENT = re.compile(rf"#(?!{'|'.join(_NOT_COMMENTS)}).*|//.*")
+_TWO_NUMBERS = re.compile(r"\b[0-9]{1,2}(?: ?[,;/:|\t-] ?| )[0-9]{1,2}\b(?![,;\t] ?[0-9]{1,2}\W{1,3}[^\W\d])")
+_RANGE = re.compile(r" ?(-+>?|\.\.\.?|…|→|:) ?")
+
+
+def uncommented(line: str) -> str:
+    return _COMMENT.sub("", line)
+
+
+def refuse_two_numbers(text: str) -> None:
+    """Refuse a text whose cells are like `3,4`. Tools differ on which is the row, and on where they start."""
+    pair = _TWO_NUMBERS.search(text)
+    if pair and not re.search(r"\b[^\W\d_][-, \t]?[0-9]|[0-9][^\W\d_]\b", text):
+        raise InputError(
+            f"{quoted(pair[0])} does not say which number is the row, or whether they count from 0:"
+            " write each cell as a letter and a number from 1, such as C4"
+        )
+
+
+class Word(NamedTuple):
+    text: str
+    gap: str
+    """What lies before it, with each run of blanks as one space."""
+
+    @property
+    def key(self) -> str:
+        return self.text.lower()
+
+    @property
+    def is_number(self) -> bool:
+        return self.text.isascii() and self.text.isdigit() and len(self.text) < 10
+
+    @property
+    def is_letter(self) -> bool:
+        return len(self.text) == 1 and self.text.isalpha()
+
+
+_END = Word("", "\n")
+
+
+class Words:
+    """A cursor over the words of a text. Index 0 is the next word."""
+
+    def __init__(self, text: str, rules: Rules) -> None:
+        self.rules, self._words, self._at, end = rules, [], 0, 0
+        for match in islice(_WORD.finditer(text), MOST_WORDS):
+            gap, end = text[end : match.start()], match.end()
+            self._words.append(Word(match["number"] or match[0], re.sub(r"[ \t]+", " ", gap)))
+        if _WORD.search(text, end):
+            raise InputError(f"the text is longer than the limit of {MOST_WORDS:,} words")
+
+    def __bool__(self) -> bool:
+        return self._at < len(self._words)
+
+    def __getitem__(self, ahead: int) -> Word:
+        return self._words[self._at + ahead] if self._at + ahead < len(self._words) else _END
+
+    def take(self, count: int = 1) -> str:
+        """Pass over some words, and return them as typed."""
+        typed = self[0].text + "".join(self[i].gap + self[i].text for i in range(1, count))
+        self._at += count
+        return typed
+
+    def take_chunk(self) -> str:
+        """The next words up to a gap, quoted for a message."""
+        count = next(n for n in range(1, 9) if self[n].gap or n == 8)
+        return quoted(self.take(count))
+
+    def is_cell(self, ahead: int = 0, *, spaced: bool = False) -> bool:
+        """Whether `E5`, `E-5` or `5E` comes there; or, if `spaced`, also `E 5` or `E,5`."""
+        one, two, three = self[ahead], self[ahead + 1], self[ahead + 2]
+        if one.is_letter and two.is_number:
+            return two.gap in ("", "-") or (spaced and "\n" not in two.gap)
+        return one.is_number and two.is_letter and not two.gap and not (three.is_number and not three.gap)
+
+    def take_cell(self) -> int:
+        if not self.is_cell(spaced=True):
+            raise InputError(f"{self.take_chunk()} is not a cell: write a letter and a number, such as B3")
+        return self.rules.parse_cell(self.take() + self.take())
+
+    def is_range(self) -> bool:
+        """Whether `A1-A5`, `A1 to A5`, `A1-5` or `A1+A2+B1` comes next."""
+        if not self.is_cell():
+            return False
+        if self._summed():
+            return True
+        if self[2].key == "to":
+            return self.is_cell(3)
+        return bool(_RANGE.fullmatch(self[2].gap)) and (self.is_cell(2) or self[2].is_number)
+
+    def take_placement(self) -> Placement:
+        """A range, cells joined by `+`, or a single cell."""
+        if cells := self._summed():
+            self.take(2 * len(cells))
+            return joined(cells, self.rules)
+        ranged, letter = self.is_range(), self[0].text
+        first = last = self.take_cell()
+        if ranged:
+            if self[0].key == "to":
+                self.take()
+            short = self[0].is_number and not self.is_cell()
+            last = self.rules.parse_cell(letter + self.take()) if short else self.take_cell()
+        return between(first, last, self.rules)
+
+    def _summed(self) -> list[int]:
+        """The cells of an `A1+A2+B1` that comes next. Where ships are straight, `+` may also part two."""
+        count = 2
+        while count <= 2 * MAX_CELLS and self[count].gap.strip(" ") == "+" and self.is_cell(count):
+            count += 2
+        if count == 2 or (_RANGE.fullmatch(self[count].gap) and self.rules.is_straight):
+            return []
+        cells = sorted(self.rules.parse_cell(self[i].text + self[i + 1].text) for i in range(0, count, 2))
+        return cells if not self.rules.is_straight or is_line(tuple(cells), self.rules) else []
+
+    def take_name(self) -> str | None:
+        """The ship named next, however its words are joined."""
+        names = {fold(name): name for name, _ in self.rules.fleet if name}
+        if not names or self.is_cell():
+            return None
+        for count in range(max(name.count(" ") for name in names.values()) + 2, 0, -1):
+            joined = "".join(fold(self[i].text) or "?" for i in range(count))
+            if joined in names and not (count > 1 and self.is_cell(count - 1)):
+                self.take(count)
+                return names[joined]
+        return None
+
+    def take_short_name(self) -> str | None:
+        """The one ship whose name starts with the next word, such as `sub`."""
+        start = fold(self[0].text)
+        names = [name for name, _ in self.rules.fleet if name and fold(name).startswith(start)]
+        if len(start) < 3 or len(names) != 1:
+            return None
+        self.take()
+        return names[0]

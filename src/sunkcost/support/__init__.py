@@ -1,0 +1,1 @@
+"""What any program needs, and nothing about Battleship: files, stored formats, specs and users' classes."""
