@@ -10,7 +10,7 @@ from sunkcost.game import Rules
 from sunkcost.heatmaps.model import SHIPPED, Model
 from sunkcost.inference import effort
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.odds import odds, per_ship_density
+from sunkcost.inference.odds import Odds, odds, per_ship_density
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.outcomes import outcome_entropy
 
@@ -64,8 +64,11 @@ class MonteCarloSource(Source):
         # On a crowded board a small population can die out.
         self.budget = effort.Budget(slide=samples, sample=effort.SAMPLES, slide_stream=3)
 
+    def sample(self, batch: Batch) -> Odds:
+        return odds(batch, effort=self.budget)
+
     def heat(self, batch: Batch) -> Array:
-        return odds(batch, effort=self.budget).cells
+        return self.sample(batch).cells
 
 
 class InfoGainSource(Source):
@@ -80,7 +83,7 @@ class InfoGainSource(Source):
 
     def heat(self, batch: Batch) -> Array:
         if self.sinkings:
-            placements = odds(batch, effort=self.sampler.budget).placements
+            placements = self.sampler.sample(batch).placements
             return outcome_entropy(batch.geometry, batch.tables.feedback, batch.boards, placements)
         # Rounding keeps a sure hit at exactly 0 bits, which no rescaling can then blow up.
         hit = self.sampler.heat(batch).round(12)

@@ -1,4 +1,4 @@
-"""Tuning the champion for one rule set: its quick policy, and then its network or its volleys."""
+"""Tuning the champion for one rule set: its quick policy, and then its network."""
 
 import json
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from sunkcost.errors import InputError, within
 from sunkcost.game import Rules, volley_size
 from sunkcost.inference.possible import check_fits
 from sunkcost.lab.tuning.margins import tune_margins
-from sunkcost.lab.tuning.volleys import tune_volleys
 from sunkcost.support.files import check_writable, write_text
 from sunkcost.support.formats import check_resumable
 from sunkcost.support.parcel import data_folder
@@ -64,10 +63,8 @@ def tune_policy(
 
 def _learner(rules: Rules, seed: int) -> Callable[[Policy, str, range, int], tuple[Policy, str]] | None:
     """What plays some of a run's games, and gives the policy after them with any other state of its own."""
-    if volley_size(rules) > 1:
-        return lambda policy, _, some, games: (tune_volleys(rules, policy, some, games, seed), "")
-    if rules.limit:
-        return None  # The network learns to save shots, which is another goal.
+    if volley_size(rules) > 1 or rules.limit:
+        return None  # The network learns to save single shots, which is another goal.
     if not find_spec("torch"):
         raise InputError('tuning for these rules needs PyTorch: run `pip install ".[train]"` in a clone')
     from sunkcost.lab.training.policy_fit import Student
