@@ -22,12 +22,12 @@ import numpy as np
 
 from sunkcost.advice import Advice, Adviser, believed
 from sunkcost.agents.registry import AgentSpec
-from sunkcost.arena.pool import Progress
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules, Shot, shots_in_hand, volley_size, volleys_of
 from sunkcost.inference.possible import check_possible
 from sunkcost.inference.posterior import Posterior
 from sunkcost.inference.prior import Prior
+from sunkcost.support.progress import Progress
 
 GRADES = {"blunder": 0.7, "mistake": 0.4, "inaccuracy": 0.2}
 """The fewest shots lost that earn each mark. A shot that can only miss loses one."""

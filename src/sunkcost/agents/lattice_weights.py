@@ -10,8 +10,8 @@ from sunkcost.errors import InputError
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.count.exact import MOST_FREE
 from sunkcost.kernels.policy.lattice import WEIGHTS
+from sunkcost.support.folders import DATA
 from sunkcost.support.formats import Format
-from sunkcost.support.shipped import DATA
 
 SHIPPED = DATA / "lattice.json"
 TABLE_SHAPE = (2, MOST_FREE, len(WEIGHTS))

@@ -19,9 +19,8 @@ from sunkcost.inference import layers
 from sunkcost.inference.effort import is_crowded
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import Quick
+from sunkcost.support.folders import DATA, data_folder
 from sunkcost.support.formats import Format
-from sunkcost.support.parcel import data_folder
-from sunkcost.support.shipped import DATA
 
 SHIPPED = DATA / "policy"
 MARGINS = ("finish", "margin", "small")

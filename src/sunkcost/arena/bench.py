@@ -11,7 +11,7 @@ import numpy as np
 from sunkcost import plots, stats
 from sunkcost.agents.registry import AgentSpec
 from sunkcost.arena.contest import Contest
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.records import Played
 from sunkcost.arena.results import Result
 from sunkcost.arena.store import run_stored
@@ -20,6 +20,7 @@ from sunkcost.forecast.luck import check_measurable
 from sunkcost.game import Fleet, Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.support.progress import Progress
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
 

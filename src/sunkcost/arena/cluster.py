@@ -15,8 +15,8 @@ from typing import Any
 from uuid import uuid4
 
 from sunkcost.errors import InputError, quoted
+from sunkcost.support.folders import PACKAGE
 from sunkcost.support.parcel import Parcel, Unpacked, opened
-from sunkcost.support.shipped import PACKAGE
 
 
 @contextmanager

@@ -7,13 +7,14 @@ from typing import Any
 from sunkcost import stats
 from sunkcost.agents.registry import AgentSpec
 from sunkcost.arena.contest import Contest
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.records import Played, drawn
 from sunkcost.arena.results import Result
 from sunkcost.arena.store import run_stored
 from sunkcost.game import Rules
 from sunkcost.inference.possible import check_fits
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.support.progress import Progress
 
 
 @dataclass(frozen=True)

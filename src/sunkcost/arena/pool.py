@@ -18,14 +18,13 @@ from sunkcost.arena.cluster import cluster_executor
 from sunkcost.errors import InputError, within
 from sunkcost.kernels.core.loading import join_workers, lead_workers
 from sunkcost.support.parcel import Parcel
+from sunkcost.support.progress import Progress
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 Pool = int | str | None
 """How many processes to use (None for one a core), or the address of a Dask scheduler."""
-Progress = Callable[[int, int], None]
-"""Called with the work done so far, and the total."""
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _QUEUED = 1024

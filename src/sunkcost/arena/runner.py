@@ -13,12 +13,14 @@ import numpy as np
 from sunkcost.agents.base import Agent
 from sunkcost.agents.registry import runs_outside_code
 from sunkcost.arena.contest import Contest
-from sunkcost.arena.pool import Pool, Progress, run_tasks
+from sunkcost.arena.pool import Pool, run_tasks
 from sunkcost.arena.records import Played
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.loading import play_clock
+from sunkcost.support.folders import data_folder
 from sunkcost.support.overwrites import note_inputs
-from sunkcost.support.parcel import Parcel, data_folder, packing
+from sunkcost.support.parcel import Parcel, packing
+from sunkcost.support.progress import Progress
 
 _CHUNKS = 8
 """Even a short contest is cut into this many chunks, to keep several cores busy or to store some early."""

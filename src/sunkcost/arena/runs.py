@@ -7,7 +7,7 @@ from typing import Any
 from sunkcost.agents.registry import runs_outside_code
 from sunkcost.arena.bench import Bench
 from sunkcost.arena.duel import Duel
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.replay import Replay
 from sunkcost.arena.results import Result
 from sunkcost.arena.runner import run_contests
@@ -15,6 +15,7 @@ from sunkcost.arena.store import Store
 from sunkcost.arena.tournament import Tournament
 from sunkcost.errors import InputError, quoted, unknown, within
 from sunkcost.opponents.placers.registry import FleetSource, runs_outside_placer
+from sunkcost.support.progress import Progress
 
 _RESULTS: dict[str, type[Result]] = {"bench": Bench, "duel": Duel, "tournament": Tournament}
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from sunkcost.arena import settings
 from sunkcost.arena.contest import Contest
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.records import EXTRAS, FAULTS_IN_MEMORY, MOVES, RESULTS, Forfeited, Played
 from sunkcost.arena.runner import run_contests
 from sunkcost.errors import InputError
@@ -22,6 +22,7 @@ from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.support.files import check_writable
 from sunkcost.support.formats import check_version, opening
+from sunkcost.support.progress import Progress
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"sunk")

@@ -11,7 +11,7 @@ import numpy as np
 from sunkcost import stats
 from sunkcost.agents.registry import AgentSpec, agent_label
 from sunkcost.arena.contest import Contest
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.ratings import ratings
 from sunkcost.arena.records import MOVES, drawn
 from sunkcost.arena.report import write_report
@@ -23,6 +23,7 @@ from sunkcost.forecast.model import Model
 from sunkcost.game import Fleet, Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.support.progress import Progress
 
 YARDSTICK = "exact"
 _MOST_AGENTS, _MOST_GAMES = 50, 100_000

@@ -20,9 +20,8 @@ from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.features import EACH, WHOLE, describe
 from sunkcost.kernels.forecast.network import dense
+from sunkcost.support.folders import DATA, data_folder
 from sunkcost.support.formats import Format
-from sunkcost.support.parcel import data_folder
-from sunkcost.support.shipped import DATA
 
 SHIPPED = DATA / "forecast"
 ROUGH_ERROR = 0.3

@@ -14,10 +14,10 @@ from sunkcost.game import Rules
 from sunkcost.heatmaps.planes import cover, planes, with_odds
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
+from sunkcost.support.folders import DATA
 from sunkcost.support.formats import Format
 from sunkcost.support.overwrites import note_inputs
 from sunkcost.support.parcel import here
-from sunkcost.support.shipped import DATA
 
 CARD_KEY = "sunkcost"
 SHIPPED = DATA / "cnn.onnx"

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.heatmaps.blend import shares
+from sunkcost.support.folders import DATA
 from sunkcost.support.formats import Format
-from sunkcost.support.shipped import DATA
 
 SHIPPED = DATA / "ensemble.json"
 SHIPPED_HUNT = DATA / "ensemble-hunt.json"

@@ -15,7 +15,7 @@ from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.support import specs
-from sunkcost.support.shipped import DATA
+from sunkcost.support.folders import DATA
 
 HUMAN_FILE = DATA / "human.json"
 _FLATTENING = 6

@@ -11,8 +11,8 @@ from typing import Any
 
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.support.files import MEGABYTE, write_text
+from sunkcost.support.folders import data_folder
 from sunkcost.support.formats import Format
-from sunkcost.support.parcel import data_folder
 
 _LONGEST_NAME = 40
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from sunkcost.advice import believed
 from sunkcost.agents.registry import AgentSpec, make_agent
-from sunkcost.arena.pool import Progress
 from sunkcost.errors import InputError, unknown
 from sunkcost.forecast.winning import AGAINST, WORK, Prospects, Standing, prospects
 from sunkcost.game import Fleet, Position, Rules
@@ -23,6 +22,7 @@ from sunkcost.session.saved import SavedRace
 from sunkcost.session.tally import tally
 from sunkcost.session.two_boards import FORMAT, PLAYERS, TwoBoards
 from sunkcost.support.formats import opening
+from sunkcost.support.progress import Progress
 
 
 class Swing(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from sunkcost.support.folders import data_folder
 from sunkcost.support.formats import Fields, Format
-from sunkcost.support.parcel import data_folder
 
 
 class _Fleets(Fields):

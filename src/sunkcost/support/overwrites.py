@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sunkcost.errors import InputError
-from sunkcost.support.shipped import PACKAGE
+from sunkcost.support.folders import PACKAGE
 
 _KEPT = {
     "a stored run": rb"(?s)SQLite format 3\0.{52}sunk",

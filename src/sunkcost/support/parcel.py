@@ -17,9 +17,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_data_dir
-
-from sunkcost.support.shipped import PACKAGE
+from sunkcost.support.folders import PACKAGE, data_folder, sent_data
 
 _KINDS = ("models", "profiles")
 
@@ -95,13 +93,14 @@ def packing(parcel: Parcel | None) -> Iterator[None]:
 
 @contextmanager
 def opened(unpacked: Unpacked) -> Iterator[None]:
-    token = _opened.set(unpacked)
+    token, data = _opened.set(unpacked), sent_data.set(unpacked.root)
     sys.meta_path.insert(0, unpacked)
     try:
         yield
     finally:
         sys.meta_path.remove(unpacked)
         _opened.reset(token)
+        sent_data.reset(data)
 
 
 def here(path: str | Path) -> str | Path:
@@ -117,13 +116,6 @@ def pack_modules(folder: Path) -> None:
     """Note that a user's class may import from this folder."""
     if parcel := _packing.get():
         parcel.folders.add(folder)
-
-
-def data_folder(kind: str) -> Path:
-    """Where the user's `games`, `models` or `profiles` are kept. A task never sees its worker's own."""
-    if unpacked := _opened.get():
-        return unpacked.root / kind
-    return Path(os.environ.get(f"SUNKCOST_{kind.upper()}") or Path(user_data_dir("sunkcost"), kind))
 
 
 def _names(path: Path) -> list[str]:

@@ -9,7 +9,7 @@ from sunkcost.lab.gates.contents import Contents
 from sunkcost.lab.gates.gate import Gate, Verdict
 from sunkcost.lab.gates.lab import Lab
 from sunkcost.stats import Estimate, normal
-from sunkcost.support.shipped import PACKAGE
+from sunkcost.support.folders import PACKAGE
 
 PUBLISHED = normal(43.96, 0.13)
 """The best published mean on uniform classic fleets, from the README of AdminGodZ/Broadside."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sunkcost.agents.registry import built_in_name
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.errors import InputError, within
 from sunkcost.forecast.luck import check_measurable
 from sunkcost.game import Rules
@@ -22,6 +22,7 @@ from sunkcost.lab.gates.trial import run_gate
 from sunkcost.lab.gates.verify import Check, recheck
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.support.files import check_writable
+from sunkcost.support.progress import Progress
 
 _NO_ADVANTAGE = (
     "champion differs from lattice by more than its search, so this gate uses the adjusted estimator."

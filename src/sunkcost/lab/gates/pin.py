@@ -15,8 +15,8 @@ from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.lab.gates.ledger import digest
 from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.support.folders import PACKAGE
 from sunkcost.support.parcel import here
-from sunkcost.support.shipped import PACKAGE
 
 _SIGNATURE_GAMES = 16
 PATIENCE = 60.0

@@ -10,7 +10,7 @@ import numpy as np
 from sunkcost.agents.base import Agent
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.games import Attack, play_solo
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.records import Played
 from sunkcost.arena.runner import run_contests
 from sunkcost.errors import InputError
@@ -20,6 +20,7 @@ from sunkcost.lab.gates import evidence
 from sunkcost.lab.gates.gate import ESTIMATORS, Costs, Gate
 from sunkcost.lab.gates.pin import PATIENCE, Pin, pinned
 from sunkcost.support.files import replacing
+from sunkcost.support.progress import Progress
 
 _SIDES = ("candidate", "incumbent")
 

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.errors import InputError
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates import evidence
 from sunkcost.lab.gates.gate import Gate, Verdict, judge
 from sunkcost.lab.gates.trial import AgentChanged, replay_gate
 from sunkcost.opponents.placers.registry import runs_outside_placer
+from sunkcost.support.progress import Progress
 
 
 class Check(NamedTuple):

@@ -9,10 +9,10 @@ from importlib import import_module
 from pathlib import Path
 
 from sunkcost.arena.contest import MAX_GAMES
-from sunkcost.arena.pool import Progress
 from sunkcost.errors import InputError, unknown, within
 from sunkcost.lab.studies.report import Report, Settings
 from sunkcost.support.files import check_writable
+from sunkcost.support.progress import Progress
 
 STUDIES = {
     "patterns": "Hunt patterns and Salvo",

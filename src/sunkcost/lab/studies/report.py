@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sunkcost.arena.pool import Progress
 from sunkcost.lab.studies.page import html_page
 from sunkcost.stats import Estimate
 from sunkcost.support.files import write_text
+from sunkcost.support.progress import Progress
 
 FORMAT = 1
 

@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sunkcost.arena.pool import Pool, Progress, map_tasks
+from sunkcost.arena.pool import Pool, map_tasks
 from sunkcost.errors import InputError, within
 from sunkcost.forecast.model import own_path
 from sunkcost.game import Rules
 from sunkcost.inference.possible import check_fits
 from sunkcost.lab.training.forecast_data import GAMES, lesson
 from sunkcost.support.files import check_writable, write_text
+from sunkcost.support.progress import Progress
 
 
 def train_forecast(

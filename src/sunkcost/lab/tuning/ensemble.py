@@ -14,7 +14,7 @@ import numpy as np
 from sunkcost import plots
 from sunkcost.agents.ensemble import Ensemble
 from sunkcost.agents.sources import Own, name_of
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.errors import InputError, unknown, within
 from sunkcost.game import Rules
 from sunkcost.heatmaps.blend import shares
@@ -24,6 +24,7 @@ from sunkcost.lab.tuning.panel import OPPONENTS, Panel, hiding_as
 from sunkcost.support.classes import split_class_spec
 from sunkcost.support.files import check_writable, write_text
 from sunkcost.support.formats import Format, check_resumable
+from sunkcost.support.progress import Progress
 
 _FIRST_MODEL = "d27ed49e6b3fdb87c2334965801d0ef0220e3080de760d8dd4d6fced83c1ac5e"
 """The model that release 0.1.0 shipped. A run that was stopped then goes on with today's."""

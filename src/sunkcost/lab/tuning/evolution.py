@@ -9,7 +9,6 @@ import numpy as np
 
 from sunkcost import stats
 from sunkcost.agents.base import Agent
-from sunkcost.arena.pool import Progress
 from sunkcost.arena.seeds import game_seed
 from sunkcost.heatmaps.weights import Weights, equal
 from sunkcost.kernels.core.jit import Array
@@ -17,6 +16,7 @@ from sunkcost.lab.tuning import genes as genetics
 from sunkcost.lab.tuning.fitness import Duels, fitness
 from sunkcost.lab.tuning.panel import Entrant, Panel
 from sunkcost.lab.tuning.surface import Round, Surface
+from sunkcost.support.progress import Progress
 
 _PLAY_OFF, _HOLDOUT = 4, 8
 """How many times a generation's games each finalist plays, and then the winner."""

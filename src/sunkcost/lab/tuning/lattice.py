@@ -16,7 +16,7 @@ from pydantic import Field
 from sunkcost.agents.lattice import suits_lattice
 from sunkcost.agents.lattice_weights import TABLE_SHAPE, TableFile
 from sunkcost.agents.setting import setting
-from sunkcost.arena.pool import Pool, Progress, map_tasks
+from sunkcost.arena.pool import Pool, map_tasks
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.errors import InputError, within
 from sunkcost.game import Rules
@@ -28,6 +28,7 @@ from sunkcost.kernels.search.tree import new_memo
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.support.files import check_writable, write_text
 from sunkcost.support.formats import Fields, check_resumable
+from sunkcost.support.progress import Progress
 
 _PAIRS, _TASKS = 2500, 4
 GAMES_A_STEP = 2 * _PAIRS * _TASKS

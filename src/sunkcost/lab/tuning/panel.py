@@ -15,7 +15,7 @@ import numpy as np
 
 from sunkcost.agents.base import Agent
 from sunkcost.arena.contest import Contest
-from sunkcost.arena.pool import Pool, Progress
+from sunkcost.arena.pool import Pool
 from sunkcost.arena.runner import run_contests
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.arena.store import run_stored
@@ -25,6 +25,7 @@ from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.tuning.fitness import Duels, chance_to_win, wins
 from sunkcost.opponents.placers.mixed import Mixed
 from sunkcost.opponents.placers.registry import FleetSource
+from sunkcost.support.progress import Progress
 
 OPPONENTS = ("exact@uniform", "density@edge", "density@spread", "parity@centre", "memory@clustered")
 """Each is AGENT@PLACER: how it shoots, and how it hides. Our own fleets are uniform."""

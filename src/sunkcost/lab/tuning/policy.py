@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from sunkcost.agents.policy import Policy, PolicyFile, hunts_on_lattice, policy_name
-from sunkcost.arena.pool import Progress
 from sunkcost.errors import InputError, within
 from sunkcost.game import Rules, volley_size
 from sunkcost.inference.possible import check_fits
 from sunkcost.lab.tuning.margins import tune_margins
 from sunkcost.support.files import check_writable, write_text
+from sunkcost.support.folders import data_folder
 from sunkcost.support.formats import check_resumable
-from sunkcost.support.parcel import data_folder
+from sunkcost.support.progress import Progress
 
 ROUND = 5000
 """The games between two checkpoints."""
