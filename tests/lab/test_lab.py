@@ -2,6 +2,7 @@ import json
 import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,13 +12,15 @@ from sunkcost import Fleet, InputError, bench
 from sunkcost.agents.registry import AGENTS
 from sunkcost.arena import runner
 from sunkcost.arena.seeds import game_seeds
-from sunkcost.lab.gates import evidence, headline
+from sunkcost.lab.gates import evidence, headline, trial
 from sunkcost.lab.gates.holdout import Holdout
 from sunkcost.lab.gates.lab import Lab
 from sunkcost.lab.gates.ledger import Ledger
 from sunkcost.lab.studies import reproduce
 from sunkcost.opponents.placers.uniform import Uniform
+from sunkcost.support.files import write_text
 
+PYTHON = shlex.quote(sys.executable)
 BOT = """
 class Bot:
     def shoot(self, position, rng):
@@ -152,11 +155,62 @@ def test_changed_weights_are_refused(lab, tmp_path, monkeypatch, spec):
     assert statuses(lab) == ["outdated", "open"]
 
 
-def test_changed_play_is_refused(lab, monkeypatch):
+def test_changed_play_is_refused_even_if_no_game_is_replayed(lab, monkeypatch):
+    gate(lab, "scan", "random", name="judged", games=100)
     lab.declare("g", "scan", "random", holdout="tiny")
     monkeypatch.setenv("SCAN_BACKWARDS", "1")
     with pytest.raises(InputError, match="signature games"):
         lab.run("g", workers=1)
+    assert statuses(lab) == statuses(lab, replay=0) == ["outdated", "open"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "files"),
+    [
+        ("bots/bot.py:Bot", ["bots/bot.py", "bots/kit/aim.py", "bots/kit/more.py", "bots/table.txt"]),
+        (f"exec:{PYTHON} 'my bot.py' --weights=w.json log.txt", ["my bot.py", "w.json"]),
+        (f"exec:{PYTHON} -m robot", ["robot/__main__.py"]),
+    ],
+    ids=["class", "program", "module"],
+)
+def test_verify_sees_a_change_in_any_file_of_a_bot_without_running_it(lab, monkeypatch, spec, files):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    logs = "open('log.txt', 'w').close()\n"
+    sources = {
+        "bots/bot.py": f"import kit.aim\n{logs}{BOT}",
+        "bots/kit/aim.py": "from . import more",
+        "bots/kit/more.py": "TABLE = 'table.txt'",
+        "bots/table.txt": "1",
+        "my bot.py": logs + PROGRAM,
+        "w.json": "1",
+        "robot/__main__.py": logs + PROGRAM,
+    }
+    for name, text in sources.items():
+        write_text(name, text)
+    gate(lab, "scan", spec, games=100)
+    Path("log.txt").unlink()
+    [check] = lab.verify()
+    assert check.status == "ok" and {*files, "how scan plays"} <= set(check.checked)
+    assert check.unchecked == (f"how {spec} plays", "the games", "the times")
+    for name in files:
+        write_text(name, sources[name] + " ")
+        [check] = lab.verify()
+        assert check.status == "outdated" and f"{name} is not as it was declared" in check.detail
+        Path(name).unlink()
+        assert f"{name} is missing" in lab.verify()[0].detail
+        write_text(name, sources[name])
+    assert not Path("log.txt").exists()
+
+
+@pytest.mark.parametrize(("kept", "lacking"), [(["bot.py"], "aim.py"), ([], "the code of bot.py:Bot")])
+def test_code_of_which_a_gate_has_no_hash_is_not_called_ok(lab, kept, lacking):
+    write_text("aim.py", "")
+    write_text("bot.py", f"{BOT}\nif False:\n    import aim")
+    gate(lab, "bot.py:Bot", games=100)
+    hashes = lab.read().gate("g").candidate.files
+    forge(lab, lambda entries: entries[1]["candidate"].update(files={name: hashes[name] for name in kept}))
+    [check] = lab.verify()
+    assert check.status == "partial" and lacking in check.unchecked
 
 
 def test_changed_fleets_are_refused(lab, monkeypatch):
@@ -280,7 +334,8 @@ def test_a_users_class_goes_through_the_commands(tmp_path, monkeypatch, cli):
     assert cli("lab ledger --json").json["gates"][0]["verdict"]["outcome"] == "rejected"
     (tmp_path / "loaded").unlink()
     assert cli("lab verify --json").json["gates"][0]["replayed"] == 0 and not (tmp_path / "loaded").exists()
-    assert cli("lab verify --bots --json").json["gates"][0]["replayed"] == 10
+    assert "Not checked: how bot.py:Bot plays; the games; the times." in cli("lab verify").out
+    assert cli("lab verify --bots --workers 1 --json").json["gates"][0]["replayed"] == 10
 
 
 def test_a_forfeit_never_promotes(lab, tmp_path):
@@ -288,6 +343,11 @@ def test_a_forfeit_never_promotes(lab, tmp_path):
     (tmp_path / "bot.py").write_text(BOT.replace("        return", flaky))
     verdict = gate(lab, "search", "bot.py:Bot", games=200)
     assert verdict.forfeits and verdict.gain.low > 0 and verdict.outcome == "inconclusive"
+
+
+def test_giving_up_saves_no_time():
+    records = np.rec.fromarrays([[2.0, 2.0, 0.0, 0.0], [False, False, True, True]], names="seconds,forfeit")
+    assert trial._seconds_a_game(records) == 2
 
 
 def test_an_outside_program_plays_a_gate_on_two_workers(lab, tmp_path):
@@ -335,13 +395,11 @@ def test_the_report_and_the_table_come_from_the_ledger(lab, tmp_path, monkeypatc
         reproduce("record", "out", workers=1)
 
 
-def test_the_released_gate_of_champion_against_lattice_can_still_be_declared(lab, caplog):
-    declared = lab.declare("g", "champion", "lattice", holdout="tiny", estimator="advantage")
-    assert declared.terms.estimator == "adjusted" and "adjusted estimator" in caplog.text
+def test_the_champions_base_is_its_quick_policy(lab):
+    with pytest.raises(InputError, match="advantages over lattice"):
+        lab.declare("g", "champion", "lattice", holdout="tiny", estimator="advantage")
     base = "champion:layouts=50,candidates=1"
-    assert (
-        lab.declare("h", "champion:layouts=50", base, holdout="tiny", estimator="advantage").forecast is None
-    )
+    assert not lab.declare("g", "champion:layouts=50", base, holdout="tiny", estimator="advantage").forecast
 
 
 def test_an_adjusted_gate_takes_the_luck_out_and_pins_its_estimate(lab, monkeypatch):

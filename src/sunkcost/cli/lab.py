@@ -129,9 +129,16 @@ def verify(
         checks = sunkcost.Lab(folder).verify(
             *names or (), replay=replay, bots=bots, seed=seed, workers=workers, progress=progress
         )
-    sound = all(check.status != "failed" for check in checks)
-    lines = (f"{each.gate}: {each.status}: {each.detail}" for each in checks)
-    answer(json, {"ok": sound, "gates": [c._asdict() for c in checks]}, "The ledger's seals hold.", *lines)
+    lines = ["The ledger's seals hold."]
+    for each in checks:
+        lines.append(f"{each.gate}: {each.status}: {each.detail}")
+        if each.checked:
+            lines += [
+                f"  Checked: {'; '.join(each.checked)}.",
+                f"  Not checked: {'; '.join(each.unchecked)}.",
+            ]
+    sound = all(each.status != "failed" for each in checks)
+    answer(json, {"ok": sound, "gates": [each._asdict() for each in checks]}, *lines)
     raise Exit(0 if sound else 1)
 
 

@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunkcost import stats
-from sunkcost.agents.registry import runs_outside_code
 from sunkcost.errors import InputError, unknown, within
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates.holdout import FEWEST_GAMES, Holdout
 from sunkcost.lab.gates.ledger import Entry, check_name
 from sunkcost.lab.gates.pin import Pin
-from sunkcost.opponents.placers.registry import runs_outside_placer
 from sunkcost.stats import Estimate
 from sunkcost.support.formats import validated
 
@@ -65,10 +63,9 @@ class Terms:
         )
 
 
-def saved(games: Array) -> Array:
+def shots_saved(games: Array) -> Array:
     """The paired differences."""
-    differences: Array = games["incumbent"] - games["candidate"]
-    return differences
+    return np.asarray(games["incumbent"] - games["candidate"])
 
 
 @dataclass(frozen=True)
@@ -85,12 +82,6 @@ class Gate:
 
     def __post_init__(self) -> None:
         check_name("gate", self.name)
-
-    @property
-    def has_guest(self) -> bool:
-        """Whether playing it runs code from outside this package."""
-        specs = self.candidate.spec, self.incumbent.spec
-        return any(map(runs_outside_code, specs)) or runs_outside_placer(self.holdout.placer)
 
     def to_json(self) -> dict[str, Any]:
         pins = {"candidate": asdict(self.candidate), "incumbent": asdict(self.incumbent)}
@@ -159,8 +150,8 @@ def judge(gate: Gate, games: Array, costs: Costs, evidence: str) -> Verdict:
         reason,
         len(games),
         _rounded(terms.test.interval(gains)),
-        _rounded(stats.mean(saved(games))),
-        _rounded(stats.mean(saved(games) - gains)) if terms.estimator != "paired" else None,
+        _rounded(stats.mean(shots_saved(games))),
+        _rounded(stats.mean(shots_saved(games) - gains)) if terms.estimator != "paired" else None,
         _rounded(stats.mean(terms.shots(games, "candidate"))),
         _rounded(stats.mean(terms.shots(games, "incumbent"))),
         int(games["forfeit"].sum()),
@@ -178,7 +169,7 @@ def _outcome(terms: Terms, games: Array, costs: Costs) -> tuple[str, str]:
         return "inconclusive", "a bot forfeited"
     gains = terms.gains(games)
     # The candidate works out its own advantages, so a wrong search would certify itself.
-    if stats.SequentialTest(len(games), 1, _FALSE_ALARMS).side(saved(games) - gains):
+    if stats.SequentialTest(len(games), 1, _FALSE_ALARMS).side(shots_saved(games) - gains):
         return "inconclusive", f"direct play disagrees with the {terms.estimator} estimator"
     return {
         1: ("promoted", "the interval is above the least gain"),

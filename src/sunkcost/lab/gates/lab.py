@@ -1,12 +1,10 @@
 """A lab is a folder: `ledger.txt`, and each judged gate's games under `games/`."""
 
-import logging
 import secrets
 import shutil
-from dataclasses import replace
+import subprocess
 from pathlib import Path
 
-from sunkcost.agents.registry import built_in_name
 from sunkcost.arena.pool import Pool
 from sunkcost.errors import InputError, within
 from sunkcost.forecast.luck import check_measurable
@@ -17,17 +15,12 @@ from sunkcost.lab.gates.contents import Contents
 from sunkcost.lab.gates.gate import Gate, Terms, Verdict, judge
 from sunkcost.lab.gates.holdout import Holdout
 from sunkcost.lab.gates.ledger import Entry, Ledger, check_name, digest
-from sunkcost.lab.gates.pin import Pin, commit, pinned
+from sunkcost.lab.gates.pin import Pin
 from sunkcost.lab.gates.trial import run_gate
-from sunkcost.lab.gates.verify import Check, recheck
+from sunkcost.lab.gates.verify import Check, Replay, recheck
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
-
-_NO_ADVANTAGE = (
-    "champion differs from lattice by more than its search, so this gate uses the adjusted estimator."
-)
-"""Release 0.1.0 took that pair with the advantage estimator, and its commands must still work."""
 
 
 class Lab:
@@ -92,16 +85,16 @@ class Lab:
         error_rate = frozen.error_rate / frozen.attempts if error_rate is None else error_rate
         terms = Terms(estimator, games, looks, error_rate, least_gain, max_game_time, max_move_time)
         terms.check(frozen)
-        names = [built_in_name(spec) for spec in (candidate, incumbent)]
-        if estimator == "advantage" and names == ["champion", "lattice"]:
-            logging.getLogger("sunkcost").warning(_NO_ADVANTAGE)
-            terms = replace(terms, estimator=(estimator := "adjusted"))
-        base = incumbent if estimator == "advantage" else None
-        pins = _pin(candidate, frozen.rules, base), _pin(incumbent, frozen.rules)
-        if forecast := frozen.forecast if estimator == "adjusted" else None:
+        if not (isinstance(candidate, str) and isinstance(incumbent, str)):
+            raise InputError("a ledger names its agents in text: give a class as path/bot.py:Class")
+        base = incumbent.strip() if estimator == "advantage" else None
+        pins = Pin.of(candidate.strip(), frozen.rules, base), Pin.of(incumbent.strip(), frozen.rules)
+        forecast = None
+        if estimator == "adjusted":
             check_measurable(make_placer(frozen.placer, frozen.rules), frozen.placer)
+            forecast = frozen.forecast
         with self._ledger.locked():
-            gate = Gate(name, *pins, commit(), frozen, self.read().next_attempt(frozen), terms, forecast)
+            gate = Gate(name, *pins, _commit(), frozen, self.read().next_attempt(frozen), terms, forecast)
             self._append(gate.to_json())
         return gate
 
@@ -136,10 +129,10 @@ class Lab:
         """
         within("replay", replay, 0, 10**8)
         contents, checks = self.read(), []
+        how = Replay(replay, bots, seed, workers, progress)
         for gate in [contents.gate(name) for name in names or contents.gates]:
             if verdict := contents.verdicts.get(gate.name):
-                count = 0 if gate.has_guest and not bots else replay
-                checks.append(recheck(gate, verdict, self._games(gate.name), count, seed, workers, progress))
+                checks.append(recheck(gate, verdict, self._games(gate.name), how))
             else:
                 checks.append(Check(gate.name, "open", "declared, with no verdict yet"))
         stored = self._games("*").parent.glob("[!.]*.npz")
@@ -165,15 +158,10 @@ class Lab:
         self._ledger.append(entry)
 
 
-def _pin(spec: str, rules: Rules, base: str | None = None) -> Pin:
-    """Pin an agent that plays repeatably and, if `base` is given, reports its advantages over that."""
-    if not isinstance(spec, str):
-        raise InputError("a ledger names its agents in text: give a class as path/bot.py:Class")
-    agent, pin = pinned(spec.strip(), rules)
-    if base is not None and not (agent.base == base.strip() and len(agent.gains)):
-        raise InputError(
-            f"{spec} does not report exact advantages over {base} here: use the paired estimator"
-        )
-    if pinned(pin.spec, rules)[1] != pin:
-        raise InputError(f"{spec} plays the same games differently each time: use only the seed it is given")
-    return pin
+def _commit() -> str | None:
+    """The Git commit of the working folder, marked `-dirty` if tracked files differ from it."""
+    command = ["git", "describe", "--always", "--abbrev=12", "--dirty", "--exclude=*"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

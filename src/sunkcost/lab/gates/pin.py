@@ -1,6 +1,5 @@
-"""An agent as a gate sees it: pinned by what it loads and how it plays."""
+"""An agent as a gate sees it: pinned by the files that it is made from, and by how it plays."""
 
-import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,19 +7,24 @@ from pathlib import Path
 import numpy as np
 
 from sunkcost.agents.base import Agent
-from sunkcost.agents.registry import make_agent
+from sunkcost.agents.registry import make_agent, runs_outside_code
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
+from sunkcost.lab.gates.bot_files import named_by, with_those_used
 from sunkcost.lab.gates.ledger import digest
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.support.folders import PACKAGE
 from sunkcost.support.parcel import here
 
 _SIGNATURE_GAMES = 16
-PATIENCE = 60.0
+MOVE_TIME = 60.0
 """Seconds after which a silent bot forfeits. It is for a gate's own ceilings to judge speed."""
+
+
+class Changed(InputError):
+    """An agent, or the estimate of the shots left, is not the one that a gate declared."""
 
 
 @dataclass(frozen=True)
@@ -29,60 +33,73 @@ class Pin:
     signature: str
     """The hash of every shot in a few fixed games."""
     files: dict[str, str]
-    """The hash of each file that it loads or that its spec names."""
+    """The hash of each file that it loads, imports or names in its spec."""
 
-    def change(self, now: "Pin") -> str:
-        """What tells `now` from this pin; empty if nothing does."""
-        if changed := sorted({name for name, _ in self.files.items() ^ now.files.items()}):
-            return f"{self.spec} has changed: {', '.join(changed)} is not as it was declared"
-        if self.signature != now.signature:
-            return f"{self.spec} has changed: it plays the signature games differently"
-        return ""
+    @staticmethod
+    def of(spec: str, rules: Rules, base: str | None = None) -> "Pin":
+        """Pin an agent that plays repeatably and, if `base` is given, reports its advantages over that."""
+        agent = make_agent(spec, rules, MOVE_TIME)
+        written = {path: path.stat().st_mtime_ns for path in with_those_used(*agent.files, *named_by(spec))}
+        signature = _signature(agent, spec)
+        if _signature(make_agent(spec, rules, MOVE_TIME), spec) != signature:
+            raise InputError(f"{spec} plays the same games differently each time: use only its given seed")
+        if base is not None and not (agent.base == base and len(agent.gains)):
+            raise InputError(f"{spec} does not report exact advantages over {base}: choose another estimator")
+        # A file that it wrote to meanwhile is a log or the like, and no part of it.
+        names = sorted(_name(path) for path in written if path.stat().st_mtime_ns == written[path])
+        return Pin(spec, signature, {name: _hash(name) for name in names})
+
+    def check_file(self, name: str) -> None:
+        """This runs none of the agent's code."""
+        if _hash(name) != self.files[name]:
+            raise Changed(f"{self.spec} has changed: {name} is not as it was declared")
+
+    def unhashed(self) -> list[str]:
+        """A bot's code of which the ledger has no hash."""
+        if not self.files:
+            return [f"the code of {self.spec}"] if runs_outside_code(self.spec) else []
+        used = with_those_used(*map(Path, self.files), *named_by(self.spec))
+        return sorted({_name(path) for path in used if path.suffix == ".py"} - self.files.keys())
+
+    def make(self, rules: Rules) -> Agent:
+        """A new agent, if it is still this one. The signature games also load its kernels, before timing."""
+        for name in self.files:
+            self.check_file(name)
+        try:
+            agent = make_agent(self.spec, rules, MOVE_TIME)
+            signature = _signature(agent, self.spec)
+        except InputError as error:
+            raise Changed(f"{self.spec} can no longer be made: {error}") from None
+        for name in sorted(set(map(_name, agent.files)) - self.files.keys()):
+            raise Changed(f"{self.spec} has changed: it also loads {name}")
+        if signature != self.signature:
+            raise Changed(f"{self.spec} has changed: it plays the signature games differently")
+        return agent
 
 
-def pinned(spec: str, rules: Rules) -> tuple[Agent, Pin]:
-    """A new agent and its pin. The signature games also load the kernels, ahead of any timing."""
-    agent, placer, shots = make_agent(spec, rules, PATIENCE), make_placer("uniform", rules), b""
-    step = agent.lanes
-    for games in np.split(np.arange(_SIGNATURE_GAMES), range(step, _SIGNATURE_GAMES, step)):
+def _signature(agent: Agent, spec: str) -> str:
+    placer, shots = make_placer("uniform", agent.rules), b""
+    for games in np.split(np.arange(_SIGNATURE_GAMES), range(agent.lanes, _SIGNATURE_GAMES, agent.lanes)):
         fleets = placer.place(game_seeds(0, "signature fleet", games), games)
         agent.begin_match(len(games))
         attack = play_solo(agent, game_seeds(0, "signature shooter", games), fleets)
-        if forfeit := next(iter(attack.forfeits.values()), None):
+        for forfeit in attack.forfeits.values():
             raise InputError(f"{spec} forfeited a signature game: it {forfeit.reason}")
         shots += attack.batch.boards.log["cell"].astype("<i2").tobytes()
-    paths = {_label(path): path for path in (*agent.files, *_named_files(spec))}
-    return agent, Pin(spec, digest(shots), {name: _file_hash(paths[name]) for name in sorted(paths)})
+    return digest(shots)
 
 
-def _named_files(spec: str) -> list[Path]:
-    """The values of a spec's options that are files."""
-    found = []
-    for setting in spec.split(","):
-        path = Path(setting.partition("=")[2].strip())
-        with suppress(OSError):
-            found += [path] if Path(here(path)).is_file() else []
-    return found
-
-
-def _label(path: Path) -> str:
+def _name(path: Path) -> str:
     """A file's name in the ledger, which should hold on another machine too."""
     whole = path.resolve()
     return (whole.relative_to(PACKAGE.parent) if whole.is_relative_to(PACKAGE) else path).as_posix()
 
 
-def _file_hash(path: Path) -> str:
-    try:
-        # Git may rewrite the line ends of a text file when it checks it out.
-        return digest(Path(here(path)).read_bytes().replace(b"\r\n", b"\n"))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-
-
-def commit() -> str | None:
-    """The Git commit of the working folder, marked `-dirty` if tracked files differ from it."""
-    command = ["git", "describe", "--always", "--abbrev=12", "--dirty", "--exclude=*"]
-    try:
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
-    except (OSError, subprocess.CalledProcessError):
-        return None
+def _hash(name: str) -> str:
+    shipped = PACKAGE.parent / name
+    path = shipped if shipped.is_relative_to(PACKAGE) and shipped.exists() else Path(here(name))
+    with suppress(OSError):
+        if path.is_file():
+            # Git may rewrite the line ends of a text file when it checks it out.
+            return digest(path.read_bytes().replace(b"\r\n", b"\n"))
+    raise Changed(f"{name} is missing or cannot be read")

@@ -18,15 +18,11 @@ from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates import evidence
 from sunkcost.lab.gates.gate import ESTIMATORS, Costs, Gate
-from sunkcost.lab.gates.pin import PATIENCE, Pin, pinned
+from sunkcost.lab.gates.pin import MOVE_TIME, Changed, Pin
 from sunkcost.support.files import replacing
 from sunkcost.support.progress import Progress
 
 _SIDES = ("candidate", "incumbent")
-
-
-class AgentChanged(InputError):
-    """An agent is no longer the one that its gate declared."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,13 +39,7 @@ class Trial(Contest):
 
     def make(self, side: int) -> Agent:
         """Every worker checks its own copy of the agent before that plays."""
-        try:
-            agent, now = pinned(self.pin.spec, self.rules)
-        except InputError as error:
-            raise AgentChanged(f"{self.pin.spec} can no longer be made: {error}") from None
-        if change := self.pin.change(now):
-            raise AgentChanged(change)
-        return agent
+        return self.pin.make(self.rules)
 
     def part(self, start: int, stop: int) -> "Trial":
         return replace(self, start=start, seeds=self.seeds[start:stop], targets=self.targets[start:stop])
@@ -63,7 +53,8 @@ class Trial(Contest):
                 raise InputError(f"the `gains` of {self.pin.spec} are not a finite number for each game")
             if self.max_move_time and attack.slowest > self.max_move_time:
                 # A kernel's first use may compile it, so a new agent, with no caches, is timed instead.
-                again = self._attack(spare := spare or super().make(0), games)
+                spare = spare or super().make(0)
+                again = self._attack(spare, games)
                 attack.seconds, attack.slowest = again.seconds, again.slowest
             yield games, [attack]
 
@@ -104,31 +95,40 @@ class _Chunks:
 
 def run_gate(gate: Gate, folder: Path, workers: Pool, progress: Progress | None) -> tuple[Array, Costs]:
     """Play until the gate's rule stops. `folder` holds the chunks."""
-    terms, (seeds, fleets) = gate.terms, gate.holdout.part(gate.attempt)
+    check_forecast(gate)
+    terms = gate.terms
+    seeds, fleets = gate.holdout.part(gate.attempt)
     for size in terms.test.sizes:
         trials = _trials(gate, seeds[:size], fleets[:size], terms.max_move_time)
         played = run_contests(trials, workers, _in_pairs(progress, terms.games), _Chunks(folder, trials))
-        if terms.test.stop(terms.gains(games := evidence.games_of(*played))):
+        games = evidence.games_of(*played)
+        if terms.test.stop(terms.gains(games)):
             break
-    ours, theirs = (round(float(each.records["seconds"].mean()), 9) for each in played)
-    slowest = round(float(played[0].records["slowest"].max()), 9) if terms.max_move_time else None
-    return games, Costs(ours, theirs, slowest)
+    ours, theirs = (each.records for each in played)
+    slowest = round(float(ours["slowest"].max()), 9) if terms.max_move_time else None
+    return games, Costs(_seconds_a_game(ours), _seconds_a_game(theirs), slowest)
 
 
-def replay_gate(gate: Gate, numbers: Array, workers: Pool, progress: Progress | None) -> Array:
-    """The games with these numbers. Like `run_gate`, it refuses a changed holdout or agent."""
-    seeds, fleets = gate.holdout.part(gate.attempt)
-    trials = _trials(gate, seeds[numbers], fleets[numbers], max_move_time=None)
-    return evidence.games_of(*run_contests(trials, workers, _in_pairs(progress, len(numbers))))
+def _seconds_a_game(records: Array) -> float:
+    """Only finished games count, so that giving up saves no time."""
+    return round(float(records["seconds"].sum() / max(np.sum(~records["forfeit"]), 1)), 9)
+
+
+def replay_gate(gate: Gate, seeds: Array, fleets: Array, workers: Pool, progress: Progress | None) -> Array:
+    """Some of its games again. Like `run_gate`, it refuses an agent that has changed."""
+    trials = _trials(gate, seeds, fleets, max_move_time=None)
+    return evidence.games_of(*run_contests(trials, workers, _in_pairs(progress, len(seeds))))
+
+
+def check_forecast(gate: Gate) -> None:
+    if gate.forecast and gate.forecast != gate.holdout.forecast:
+        raise Changed("the estimate of the shots left is not the one that was declared")
 
 
 def _trials(gate: Gate, seeds: Array, fleets: Array, max_move_time: float | None) -> list[Trial]:
-    if gate.forecast and gate.forecast != gate.holdout.forecast:
-        raise AgentChanged("the estimate of the shots left is no longer the one that was declared")
-
     def trial(pin: Pin, *extras: str) -> Trial:
         games = gate.holdout.rules, (pin.spec,), (None,), len(seeds)
-        made = Trial(*games, move_time=PATIENCE, extras=extras, pin=pin, seeds=seeds, targets=fleets)
+        made = Trial(*games, move_time=MOVE_TIME, extras=extras, pin=pin, seeds=seeds, targets=fleets)
         return replace(made, uniform_under=gate.holdout.uniform_under) if "luck" in extras else made
 
     ours, theirs = ESTIMATORS[gate.terms.estimator]

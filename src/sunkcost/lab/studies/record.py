@@ -10,7 +10,7 @@ from sunkcost.errors import InputError
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates import headline
 from sunkcost.lab.gates.contents import Contents
-from sunkcost.lab.gates.gate import Verdict, saved
+from sunkcost.lab.gates.gate import Verdict, shots_saved
 from sunkcost.lab.gates.lab import Lab
 from sunkcost.lab.studies.report import Comparison, Report, Settings
 
@@ -35,8 +35,8 @@ def run(report: Report, settings: Settings) -> None:
         _estimators(report, contents.verdicts[searches[-1]], lab.games(searches[-1]))
     rng = np.random.default_rng(settings.seed % 2**64)
     _rollouts(report, verdicts["rollout"])
-    _forty_boards(report, verdicts["rollout"], saved(lab.games(verdicts["rollout"].gate)), rng)
-    _equal_agents(report, saved(lab.games(verdicts["lattice"].gate)), rng)
+    _forty_boards(report, verdicts["rollout"], shots_saved(lab.games(verdicts["rollout"].gate)), rng)
+    _equal_agents(report, shots_saved(lab.games(verdicts["lattice"].gate)), rng)
 
 
 def _figures(report: Report, contents: Contents) -> None:
@@ -72,7 +72,7 @@ def _gates(report: Report, lab: Lab, contents: Contents, names: list[str]) -> No
 def _estimators(report: Report, verdict: Verdict, games: Array) -> None:
     assert verdict.disagreement
     advantage, paired, gap = stats.mean(games["advantage"]), verdict.paired, verdict.disagreement
-    spreads = float(games["advantage"].std()), float(saved(games).std())
+    spreads = float(games["advantage"].std()), float(shots_saved(games).std())
     report.heading(f"Two estimators of what a search gains, in gate {verdict.gate}")
     rows = [
         ("Sum of exact advantages", f"{advantage:+.4f}", f"{spreads[0]:.3f}"),
