@@ -10,7 +10,6 @@ import numpy as np
 import sunkcost
 from sunkcost import Position, Rules, stats
 from sunkcost.agents.champion import Champion
-from sunkcost.agents.lattice import Lattice
 from sunkcost.agents.registry import make_agent
 from sunkcost.agents.search import spare_misses
 from sunkcost.arena.games import play_solo
@@ -21,8 +20,8 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Budget, Effort
 from sunkcost.inference.layouts import every_layout
 from sunkcost.inference.odds import odds
-from sunkcost.inference.prior import make_prior
 from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.opponents.prior import make_prior
 
 SEED, LANES = 14, 100
 
@@ -32,12 +31,6 @@ def attacks(agent, placer, games):
         fleets = make_placer(placer, agent.rules).place(game_seeds(SEED, "fleet", numbers), numbers)
         agent.begin_match(len(numbers))
         yield play_solo(agent, game_seeds(SEED, "shooter", numbers), fleets)
-
-
-def salvo():
-    """The target is 52%. `salvo` is how release 0.1.0's champion plays these rules."""
-    result = sunkcost.duel("champion", "salvo", rules="salvo", games=100_000, seed=SEED, workers=1)
-    print(f"`champion` wins {result.a.win_rate:.2%}")
 
 
 def limit(games=400):
@@ -60,14 +53,7 @@ def limit(games=400):
     )
 
 
-class Released(Lattice):
-    """`adaptive:prior=human` of release 0.1.0, in the first game of a match."""
-
-    def shoot(self, batch, counts):
-        return self.aim(batch, odds(batch, [HUMAN] * len(batch)).placements, counts)
-
-
-HUMAN = make_prior("human", Rules.load()).mixture
+HUMAN = make_prior("human", Rules.load()).belief
 
 
 def luck(played):
@@ -79,15 +65,13 @@ def luck(played):
     now = Batch.empty(played.rules, played.seeds)
     while len(games := np.flatnonzero(now.boards.shots < played.boards.shots)):
         batch = now.take(games)
-        chances = odds(
-            batch, [HUMAN] * len(batch), Budget(count=10**6, sample=2000, sample_stream=7)
-        ).placements
+        chances = odds(batch.believing(HUMAN), Budget(count=10**6, sample=2000)).placements
         cells = played.boards.log["cell"][games, batch.boards.shots].astype(int)
         answers = possible_answers(batch, cells, chances)
         for game in games:
             now.announce(game, [played.shot(game, now.boards.shots[game])])
         expected, came = (
-            model.shots_left(features(odds(each, [HUMAN] * len(each), Effort.GLANCE)))
+            model.shots_left(features(odds(each.believing(HUMAN), Effort.ROUGH)))
             for each in (after(batch, cells, answers), now.take(games))
         )
         total[games] += np.bincount(answers["game"], answers["chance"] * expected) - came
@@ -96,7 +80,10 @@ def luck(played):
 
 def human(games=1000):
     rules, means = Rules.load(), []
-    for agent, count in ((Released(rules), 2 * games), (make_agent("adaptive:prior=human", rules), games)):
+    for agent, count in (
+        (make_agent("adaptive:prior=human,layouts=0", rules), 2 * games),
+        (make_agent("adaptive:prior=human", rules), games),
+    ):
         shots = [each.shots + luck(each.batch) for each in attacks(agent, "human", count)]
         means.append(stats.mean(np.concatenate(shots)))
     print(f"From {means[0]:.3f} to {means[1]:.3f}, saving {means[0].minus(means[1]):.3f}")
@@ -113,5 +100,5 @@ def tiny():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("salvo", "limit", "human", "tiny"):
+    for part in sys.argv[1:] or ("limit", "human", "tiny"):
         globals()[part]()

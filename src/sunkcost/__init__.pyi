@@ -1,5 +1,6 @@
 from .advice import Advice as Advice
 from .advice import advise as advise
+from .advice import posterior as posterior
 from .agents.ensemble import Ensemble as Ensemble
 from .agents.explain import explain as explain
 from .arena.bench import bench as bench
@@ -20,8 +21,6 @@ from .game.rules import Ship as Ship
 from .game.shot import Shot as Shot
 from .heatmaps.sources import Source as Source
 from .inference.posterior import Posterior as Posterior
-from .inference.posterior import posterior as posterior
-from .inference.prior import Prior as Prior
 from .lab.gates.lab import Lab as Lab
 from .lab.studies import reproduce as reproduce
 from .lab.training.forecast import train_forecast as train_forecast
@@ -30,6 +29,7 @@ from .lab.tuning.ensemble import tune as tune
 from .lab.tuning.lattice import tune_lattice as tune_lattice
 from .lab.tuning.policy import tune_policy as tune_policy
 from .opponents.placers.registry import place as place
+from .opponents.prior import Prior as Prior
 from .opponents.profiles import Profile as Profile
 from .session.play import Session as Session
 from .session.race import Race as Race

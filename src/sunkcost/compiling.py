@@ -27,9 +27,9 @@ def _play(*agents: str, rules: str = "classic") -> None:
 
 
 def _choose() -> None:
-    from sunkcost.advice import choose
+    from sunkcost.advice import Advice
 
-    choose(_position())
+    _ = Advice(_position()).cells
 
 
 def _large_boards() -> None:
@@ -44,13 +44,13 @@ def _forecast() -> None:
     import numpy as np
 
     from sunkcost.agents.lattice import Lattice
-    from sunkcost.forecast.costs import Forecaster
+    from sunkcost.forecast.costs import costs
     from sunkcost.inference.batch import Batch
     from sunkcost.inference.effort import Effort
 
     # Quick odds and a volley keep clear of the kernels that other parts are compiling meanwhile.
-    batch = Batch.of([_position()], effort=Effort.GLANCE)
-    Forecaster(batch.rules).costs(batch, np.array([[0, 1]]))
+    batch = Batch.of([_position()], effort=Effort.ROUGH)
+    costs(batch, np.array([[0, 1]]))
     Lattice(batch.rules).scores(batch)  # It plays on from a single shot.
 
 

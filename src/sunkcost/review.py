@@ -11,22 +11,24 @@ where par adds up the chance of the engine's choice in each position (or the pla
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sunkcost.advice import Advice, Adviser, believed
-from sunkcost.agents.registry import AgentSpec
+from sunkcost.advice import DEFAULT_AGENT, Advice
+from sunkcost.agents.registry import AgentSpec, built_in_name, make_agent
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules, Shot, shots_in_hand, volley_size, volleys_of
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
 from sunkcost.inference.posterior import Posterior
-from sunkcost.inference.prior import Prior
+from sunkcost.opponents.learning import believed
+from sunkcost.opponents.prior import PriorSpec
 from sunkcost.support.progress import Progress
 
 GRADES = {"blunder": 0.7, "mistake": 0.4, "inaccuracy": 0.2}
@@ -146,7 +148,7 @@ def review(
     *,
     volleys: Sequence[int] | None = None,
     seed: int = 0,
-    prior: str | Prior = "uniform",
+    prior: PriorSpec | Belief = "uniform",
     profile: str | None = None,
     progress: Progress | None = None,
     rules: str | Path | Rules | None = None,
@@ -166,7 +168,7 @@ def review_turns(
     *,
     volleys: Sequence[int] | None = None,
     seed: int = 0,
-    prior: str | Prior = "uniform",
+    prior: PriorSpec | Belief = "uniform",
     profile: str | None = None,
     start: int = 0,
 ) -> Iterator[list[Step]]:
@@ -179,32 +181,32 @@ def review_turns(
     elif sum(volleys) != ordered or min(volleys) < 1:
         raise InputError(f"the volleys must each have a shot, and add up to the game's {ordered}")
     check_possible(position)
-    adviser = Adviser(position.rules, agent, seed, believed(position.rules, prior, profile, position))
+    belief = believed(position.rules, prior, profile, position)
+    # A search keeps what it has learned. A bot is promised an end to each game, so it starts anew each time.
+    make = cache(make_agent) if built_in_name(agent or DEFAULT_AGENT) else make_agent
+    advise = partial(Advice, belief=belief, agent=agent, seed=seed, make=make)
     steps: list[Step] = []
     for begin, size in zip(accumulate(volleys, initial=position.unordered), volleys, strict=False):
         if start <= begin < len(position.shots):
             before, shots = position.prefix(begin), position.shots[begin : begin + size]
             if before.finished:
                 raise InputError(f"entry {begin + 1} comes after the last ship has sunk")
-            last, steps = steps, _judged(_advice(adviser, before, shots, position), shots)
+            last, steps = steps, _judged(_advice(advise, before, shots, position), shots)
             if last:
                 yield _with_luck(last, steps[0].shots_left)
     if steps:
-        yield _with_luck(steps, adviser.advise(position).shots_left)
+        yield _with_luck(steps, advise(position).shots_left)
 
 
-def _advice(adviser: Adviser, before: Position, shots: Sequence[Shot], whole: Position) -> Advice:
+def _advice(
+    advise: Callable[..., Advice], before: Position, shots: Sequence[Shot], whole: Position
+) -> Advice:
     """The last volley may have been cut short. It is taken to be of the size that best explains it."""
-    sizes, fired = [len(shots)], {before.rules.cell_name(shot.cell) for shot in shots}
+    sizes, fired = [len(shots)], {shot.cell for shot in shots}
     if len(before.shots) + len(shots) == len(whole.shots):
         most = min(volley_size(before.rules), shots_in_hand(before.rules, len(before.shots)))
         sizes += range(len(shots) + 1, most + 1)
-    size = (
-        max(sizes, key=lambda n: len(fired.intersection(adviser.choose(before, n))))
-        if sizes[1:]
-        else sizes[0]
-    )
-    return adviser.advise(before, size)
+    return max((advise(before, shots=n) for n in sizes), key=lambda each: len(fired.intersection(each.cells)))
 
 
 def _judged(found: Advice, shots: Sequence[Shot]) -> list[Step]:

@@ -12,7 +12,7 @@ from sunkcost.inference.odds import per_ship_density
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.geometry import spread
-from sunkcost.opponents.model import Opponent
+from sunkcost.opponents.learning import Opponent
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.opponents.placers.weighted import draw
 from sunkcost.opponents.searches import searching_shots
@@ -77,7 +77,7 @@ def test_parallel_ships_are_expected_in_both_directions():
 
 def test_cells_never_used_are_ruled_out():
     avoided = [11 * i for i in range(10)] + [9 * i for i in range(1, 11)]
-    weights = learned(drawn(lambda _, cells: not set(cells) & set(avoided), 60)).mixture.parts[0].weights
+    weights = learned(drawn(lambda _, cells: not set(cells) & set(avoided), 60)).belief().ways[0].weights
     cells = spread(tables(RULES).geometry, weights[None])[0]
     assert cells[avoided].mean() < 0.25 * cells.mean()
 
@@ -91,8 +91,8 @@ def test_trust_is_lost_when_a_habit_stops():
 def test_a_reused_fleet_is_known_with_its_equal_ships_swapped():
     rules = Rules.load(fleet="5,4,3,3,2")
     fleet = placed("uniform", 1, rules)[0]
-    mixture = learned([fleet, fleet[[0, 1, 3, 2, 4]]] * 2, rules).mixture
-    assert mixture.shares.max() > 0.8
+    belief = learned([fleet, fleet[[0, 1, 3, 2, 4]]] * 2, rules).belief()
+    assert belief.shares.max() > 0.8
 
 
 def test_it_plays_as_the_champion_until_it_has_learned():

@@ -72,7 +72,7 @@ def test_allowing_for_overlaps_is_exact_for_two_ships_on_a_board_without_hits(to
 def test_allowing_for_overlaps_takes_out_most_of_the_error(text):
     position = Position.parse(text)
     batch, exact = Batch.of([position]), sunkcost.posterior(position).grid.ravel()
-    close, rough = (np.std(odds(batch, effort=each).cells[0] - exact) for each in (CLOSE, Effort.GLANCE))
+    close, rough = (np.std(odds(batch, effort=each).cells[0] - exact) for each in (CLOSE, Effort.ROUGH))
     assert close < rough / 2
 
 

@@ -15,7 +15,7 @@ from sunkcost.agents.policy import SHIPPED, Policy, policy_name, policy_path
 from sunkcost.game.presets import PRESETS
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.odds import odds
-from sunkcost.kernels.forecast.sights import OWN, OWN_EACH, PLANES
+from sunkcost.kernels.forecast.views import OWN, OWN_EACH, PLANES
 from sunkcost.lab.training import policy_data
 from sunkcost.lab.training.policy_fit import Student
 from sunkcost.lab.tuning import policy as tuning
@@ -23,7 +23,7 @@ from sunkcost.lab.tuning import policy as tuning
 SMALL = "--size 5x5 --fleet 3,2"
 
 
-def naive_sights(position, scores, cell, best):
+def naive_views(position, scores, cell, best):
     """The planes [PLANES, letters, numbers], and a candidate's own numbers."""
     rules, layouts = position.rules, naive.layouts_of(position)
     hits = {shot.cell for shot in position.shots if shot.result != "miss"}
@@ -100,9 +100,9 @@ def test_the_network_sees_what_the_listed_layouts_say(touch, seed):
     scores = np.random.default_rng(seed).uniform(0.01, 1, batch.unshot.shape) * batch.unshot
     (cells,), inputs = network.candidates(batch, odds(batch).placements, scores)
     assert cells.tolist() == np.argsort(-scores[0])[: network.CANDIDATES].tolist()
-    first = naive_sights(position, scores[0], cells[0], cells[0])[1]
+    first = naive_views(position, scores[0], cells[0], cells[0])[1]
     for cell, own, around in zip(cells, inputs.own[0], inputs.around[0], strict=True):
-        (planes, numbers), (row, column) = naive_sights(position, scores[0], cell, cells[0]), divmod(cell, 5)
+        (planes, numbers), (row, column) = naive_views(position, scores[0], cell, cells[0]), divmod(cell, 5)
         window = np.pad(planes, ((0, 0), (3, 3), (3, 3)))[:, row : row + 7, column : column + 7]
         np.testing.assert_allclose(around, window.ravel(), atol=1e-4)
         np.testing.assert_allclose(own, numbers - first, atol=1e-4)
@@ -173,7 +173,6 @@ def test_a_shipped_network_saves_shots():
     [
         ({"network": "AAAA"}, "damaged"),
         ({"numbers": {"finish": 1e9}}, "finish"),
-        ({"numbers": {"finnish": 1.0}}, "finnish"),
         ({"name": "policy_8x8.json"}, "other rules"),
         ({"version": 2}, "upgrade"),
     ],

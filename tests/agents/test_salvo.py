@@ -1,4 +1,3 @@
-from collections import defaultdict
 
 import naive
 import numpy as np
@@ -8,12 +7,13 @@ import sunkcost
 from sunkcost import InputError, Position, Rules
 from sunkcost.agents import volleys
 from sunkcost.agents.salvo import POLICIES, Salvo
-from sunkcost.agents.volleys import PREMIUMS, TERMS
+from sunkcost.agents.volleys import Premiums
 from sunkcost.game.presets import PRESETS
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Budget
-from sunkcost.inference.methods import METHODS, Found
+from sunkcost.inference.methods import METHODS
 from sunkcost.inference.odds import odds
+from sunkcost.inference.result import Odds
 from sunkcost.lab.studies import reproduce
 
 
@@ -39,54 +39,25 @@ def test_counted_chances_agree_with_the_listed_layouts(touch, feedback):
     assert not odds(batch, effort=Budget(count=1)).placements.any()
 
 
-def naive_terms(position, premiums, shots):
-    of, afloat = defaultdict(float, premiums), len(position.rules.fleet)
-    afloat -= sum(each.result == "sunk" for each in position.shots)
-    return {t: of[t] + of[f"{t} wide"] * (shots - 3) + of[f"{t} early"] * (afloat - 3) for t in TERMS}
-
-
-def naive_hunt(position, layouts):
-    """Each cell's chance of a ship that has not been hit."""
-    shot, hunt = {each.cell for each in position.shots}, np.zeros(position.rules.cells)
-    for ship in (list(placement) for layout in layouts for placement in layout):
-        hunt[ship] += shot.isdisjoint(ship) / len(layouts)
-    return hunt
-
-
 def naive_worth(position, layouts, cells, premiums, shots):
     """A volley's gain, summed over every layout."""
-    shot, total, of = {each.cell for each in position.shots}, 0, naive_terms(position, premiums, shots)
-    scarcity = 0.15 / max(*naive_hunt(position, layouts), 1e-3)
-
-    def premium(hit, length):
-        if hit == 1:
-            return of["finding"] + of["scarce"] * scarcity + of["small"] * np.log(3 / length)
-        return of["nearing"] / (length - hit + 1) + of["aiming"] * (hit == 2 < length)
-
+    shot, total, wide = {each.cell for each in position.shots}, 0, premiums.widening * (shots - 3)
     for ship in (set(placement) for layout in layouts for placement in layout):
         before, after = len(shot & ship), len(shot.union(cells) & ship)
         for hit in range(before + 1, after + 1):
-            gain = 1 + premium(hit, len(ship)) + of["sinking"] * (hit == len(ship))
-            total += gain * np.exp(of["urgency"] if before else 0)
+            gain = 1 + (premiums.finding + wide) * (hit == 1) + premiums.aiming * (hit == 2 < len(ship))
+            gain += (premiums.sinking + wide) * (hit == len(ship))
+            total += gain * (premiums.urgency if before else 1)
     return total
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_single_shot_is_the_one_worth_most_once_tilted_by_the_plan(seed):
-    position, rng = small_position(seed), np.random.default_rng(seed)
+def test_a_single_shot_is_the_one_worth_most(seed):
+    position, premiums = small_position(seed), Premiums(*np.random.default_rng(seed).uniform(0.5, 1, 5) * 2)
+    premiums = premiums._replace(widening=0.2)
     batch, layouts = Batch.of([position]), naive.layouts_of(position)
-    premiums = {name: rng.uniform(0, 0.2 if " " in name else 1) + (" " not in name) for name in PREMIUMS}
-    hunt, chances = naive_hunt(position, layouts), naive.occupancy(position.rules, layouts)
-    plans = rng.uniform(0.5, 1, len(hunt)) * (hunt > 0)
-    ((cell,),) = volleys.choose(
-        batch, odds(batch).placements, np.ones(1, int), premiums, lambda *_: plans[None].copy()
-    )
-    leaning = naive_terms(position, premiums, 1)["plan"] * (plans / max(*plans, 1e-3) * hunt.max() - hunt)
-    worths = {
-        cell: naive_worth(position, layouts, [cell], premiums, 1) * (1 + leaning[cell] / chances[cell])
-        for cell in position.unshot
-        if chances[cell]
-    }
+    ((cell,),) = volleys.choose(batch, odds(batch).placements, np.ones(1, int), premiums)
+    worths = {cell: naive_worth(position, layouts, [cell], premiums, 1) for cell in position.unshot}
     assert worths[cell] == pytest.approx(max(worths.values()))
 
 
@@ -125,13 +96,6 @@ def test_only_top_opens_with_neighbouring_cells(policy, adjacent):
     assert any(1 in distances(cells, cell) for cell in cells) == adjacent
 
 
-def test_steep_tilts_do_not_keep_the_swaps_going_for_ever():
-    batch, rng = Batch.empty(Rules.load(size=4, fleet="3,2"), np.arange(2000)), np.random.default_rng(0)
-    premiums, plans = {"finding": 5, "sinking": 9, "plan": 1}, rng.uniform(0.1, 1, batch.unshot.shape)
-    chosen = volleys.choose(batch, odds(batch).placements, np.full(len(batch), 4), premiums, lambda *_: plans)
-    assert all(len(set(each)) == 4 for each in chosen.tolist())
-
-
 def test_a_volley_may_take_every_cell_that_is_left():
     position = Position.parse("A1 hit, B1 miss", Rules.load(size="3x3", fleet="2"))
     cells = volley(position, 7)
@@ -148,7 +112,7 @@ def test_a_game_does_not_depend_on_the_rest_of_its_batch():
 
 def test_density_stands_in_where_no_fleet_is_found(monkeypatch):
     # Taking it out would put it back last, and change the order of the methods for every later test.
-    monkeypatch.setitem(METHODS, "slide", lambda batch, _, budget: Found.nothing(batch, budget))
+    monkeypatch.setitem(METHODS, "slide", lambda batch, _, budget: Odds.blank(batch, budget))
     assert sorted(volley(Position.parse("E5 hit"), 4, samples=1)) == [34, 43, 45, 54]
 
 

@@ -19,8 +19,8 @@ from sunkcost.agents.registry import make_agent
 from sunkcost.agents.rollout import cross_fit
 from sunkcost.arena.games import play_solo
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.layouts import every_layout
-from sunkcost.inference.mixture import Mixture
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.search.playout import playouts
 from sunkcost.kernels.search.tree import new_memo
@@ -72,16 +72,14 @@ def test_the_list_gives_each_layout_its_weight(feedback, seed):
     rules = Rules.load(size="3x5", fleet="2,2,1", feedback=feedback)
     position, layouts = naive.random_position(rules, seed, 5), naive.all_layouts(rules)
     chances, again = chances_under(rules, layouts, 0.3), layouts[seed % len(layouts)]
-    mixture = Mixture(
-        Prior(rules, leaning, apart=0.3).mixture.parts, encoded(rules, [again]), np.array([0.01])
-    )
+    belief = Belief(Prior(rules, leaning, apart=0.3).belief.ways, encoded(rules, [again]), np.array([0.01]))
     shot, expected, found = {each.cell for each in position.shots}, Counter(), Counter()
     for layout, chance in zip(layouts, chances, strict=True):
         if naive.agrees(position, layout):
             expected[frozenset(ship for ship in layout if set(ship) - shot)] += chance + 0.01 * (
                 layout == again
             )
-    for slots, weight in zip(*every_layout(Batch.of([position]), 0, 10**4, mixture), strict=True):
+    for slots, weight in zip(*every_layout(Batch.of([position]).believing(belief), 0, 10**4), strict=True):
         ships = (tables(rules).placements(slot // 64)[slot % 64] for slot in slots)
         found[frozenset(ship for ship in ships if set(ship) - shot)] += weight
     assert found == pytest.approx(expected)
@@ -124,9 +122,9 @@ def test_under_a_prior_the_search_weighs_each_layout():
     searching, plain = (Adaptive(rules, prior=prior) for _ in range(2))
     plain.champion.search.candidates = 1
     before, after = (chances @ shots_for_every_layout(agent) for agent in (plain, searching))
-    assert plain.champion.search.shots_left(Batch.of([Position(rules)]), 0, prior.mixture) == pytest.approx(
-        before
-    )
+    assert plain.champion.search.shots_left(
+        Batch.of([Position(rules)]).believing(prior.belief), 0
+    ) == pytest.approx(before)
     assert before - after == pytest.approx(chances @ searching.champion.gains) and after < before
 
 

@@ -18,7 +18,7 @@ SMALL = Rules.load(size="4x4", fleet="3,2", feedback="sunk", limit=9)
 
 def makes_it(position, layout, first):
     rules, referee = position.rules, Referee(Fleet(position.rules, layout))
-    seat, volley = Seat(Lattice(rules), Effort.GLANCE), list(map(rules.parse_cell, first))
+    seat, volley = Seat(Lattice(rules)), list(map(rules.parse_cell, first))
     seat.begin_game(0)
     for shot in position.shots:
         referee.fire(shot.cell)
@@ -28,7 +28,9 @@ def makes_it(position, layout, first):
                 position = position.after(referee.fire(cell))
         if position.finished or position.spent:
             return position.finished
-        volley = seat.shoot(position, min(rules.volley or 1, rules.limit - len(position.shots)))
+        volley = seat.shoot(
+            Batch.of([position], 0, Effort.ROUGH), min(rules.volley or 1, rules.limit - len(position.shots))
+        )
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,11 @@ from sunkcost import Fleet, ImpossiblePosition, InputError, Position, Prior, Rul
 from sunkcost.cli import counting
 from sunkcost.inference import effort, methods, possible, tempering
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief, Way
 from sunkcost.inference.effort import Budget
-from sunkcost.inference.mixture import Mixture, Part
+from sunkcost.inference.long_count import count_cost, wait_for, watching
 from sunkcost.inference.odds import odds
-from sunkcost.inference.offers import Guess, usable
-from sunkcost.inference.patience import count_cost, wait_for, watching
+from sunkcost.inference.proposals import Guess, usable
 from sunkcost.inference.tables import tables, unpack
 from sunkcost.inference.witness import Witness
 
@@ -49,7 +49,7 @@ def test_tempering_matches_a_list_of_every_layout(touch, feedback, data, weighte
     table, index = Prior(rules, lopsided if weighted else None).weights, tables(rules).index
     weights = np.array([table[range(len(each)), [index[ship] for ship in each]].prod() for each in layouts])
     truth = np.average([naive.occupancy(rules, [each]) for each in layouts], axis=0, weights=weights)
-    found = odds(Batch.of([position]), [Mixture([Part(1, touch, table, 1)])] if weighted else None, TEMPERED)
+    found = odds(Batch.of([position]).believing(Belief([Way(1, touch, table, 1)] * weighted)), TEMPERED)
     assert abs(found.cells[0] - truth).max() < 4 * found.error() <= 4 * effort.GOAL
     assert found.cells[0][truth > 0].all()
     assert found.totals[0] == pytest.approx(weights.sum() * rules.relabellings, rel=0.2)
@@ -107,10 +107,10 @@ def test_the_shot_under_a_prior_follows_its_odds():
     assert advice.posterior.probability[advice.shots[0]] >= advice.runners_up()[0][1] - 1e-9
 
 
-def test_accounts_are_weighed_by_their_totals():
+def test_ways_to_hide_are_weighed_by_their_totals():
     rules = Rules.load(size="6x6", fleet="3,3,2,2", feedback="silent")
     batch, prior = Batch.of([Position.parse("B2 hit, B4 hit, E5 hit", rules)]), Prior(rules, apart=0.7)
-    found, truth = (odds(batch, [prior.mixture], budget) for budget in (TEMPERED, Budget(count=10**9)))
+    found, truth = (odds(batch.believing(prior.belief), budget) for budget in (TEMPERED, Budget(count=10**9)))
     assert abs(found.cells - truth.cells).max() < 4 * found.error() < 0.06
 
 
@@ -120,7 +120,7 @@ def test_samples_do_not_prove_water():
     batch = Batch.of([Position.parse("A2 miss, B1 miss, E5 hit, D5 miss, F5 miss", rules)])
     shy = Prior(rules, lambda _, cells: 1e-20 if rules.parse_cell("E4") in cells else 1)
     for budget in (TEMPERED, TEMPERED._replace(sample=2000)):
-        cells = odds(batch, [shy.mixture], budget).cells[0]
+        cells = odds(batch.believing(shy.belief), budget).cells[0]
         assert cells[0] == 0 < cells[rules.parse_cell("E4")] < 1e-6
 
 
@@ -169,9 +169,9 @@ def test_ladders_that_find_no_layout_are_lent_one_and_doubt_it():
 def test_the_cost_of_a_count_is_about_the_budget_that_it_needs(flags, text, weighted):
     batch = Batch.of([Position.parse(text, rules_from(flags))])
     weights = Prior(batch.rules, lopsided).weights if weighted else None
-    prior = [Mixture([Part(1, "any", weights, 1)])] if weighted else None
+    batch = batch.believing(Belief([Way(1, "any", weights, 1)] * weighted))
     work = count_cost(batch, 0, weights).work
-    assert [odds(batch, prior, Budget(count=int(f * work))).exact[0] for f in (0.5, 2)] == [False, True]
+    assert [odds(batch, Budget(count=int(f * work))).exact[0] for f in (0.5, 2)] == [False, True]
 
 
 def test_exact_is_refused_with_its_cost():

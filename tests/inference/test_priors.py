@@ -1,4 +1,4 @@
-"""Posteriors under weights and mixtures, against a list of every layout."""
+"""Posteriors under weights and beliefs, against a list of every layout."""
 
 import json
 
@@ -10,12 +10,12 @@ from naive import agrees, all_layouts, clash, random_position, small_positions
 from sunkcost import InputError, Position, Rules, posterior
 from sunkcost.inference import prior_fit, weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.mixture import Mixture
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.odds import odds
-from sunkcost.inference.prior import HUMAN_FILE, Prior, make_prior
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.opponents.prior import HUMAN_FILE, Prior, make_prior
 
 SMALL = Rules.load(size="4x5", fleet="a 3, b 2, c 2")
 RIM = np.pad(np.zeros((8, 8), bool), 1, constant_values=True)
@@ -81,11 +81,11 @@ def test_a_belief_about_touching_is_updated_by_the_position(text):
 def test_remembered_fleets_count_only_while_they_agree():
     layouts = [((0, 1, 2), (5, 6), (10, 11)), ((5, 6, 7), (0, 1), (10, 11)), ((2, 7, 12), (0, 5), (18, 19))]
     fleets = np.array([[tables(SMALL).index[ship] for ship in layout] for layout in layouts])
-    mixture = Mixture(Prior(SMALL, lopsided).mixture.parts, fleets, np.array([0.1, 0.2, 0.3]))
+    belief = Belief(Prior(SMALL, lopsided).belief.ways, fleets, np.array([0.1, 0.2, 0.3]))
     for text in ("", "A1 hit, A2 hit", "A1 hit, A2 sunk b", "D1 hit"):
         position = Position.parse(text, SMALL)
-        expected = naive_odds(position, extra=zip(layouts, mixture.shares, strict=True))
-        assert posterior(position, prior=mixture).grid.ravel() == pytest.approx(expected)
+        expected = naive_odds(position, extra=zip(layouts, belief.shares, strict=True))
+        assert posterior(position, prior=belief).grid.ravel() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -105,7 +105,7 @@ def test_the_weighted_sampler_is_unbiased(seed):
 def test_the_fast_estimate_follows_the_exact_odds(text):
     position = Position.parse(text)
     prior = make_prior("human:apart=0.5", position.rules)
-    chances = odds(Batch.of([position]), [prior.mixture]).cells[0]
+    chances = odds(Batch.of([position]).believing(prior.belief)).cells[0]
     exact = posterior(position, prior=prior, exact=True).grid.ravel()
     assert chances == pytest.approx(exact, abs=0.03)
 

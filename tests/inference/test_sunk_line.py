@@ -9,8 +9,8 @@ import pytest
 
 from sunkcost import Fleet, InputError, Position, Prior, Referee, Rules, advise, posterior, solve
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.effort import Budget
-from sunkcost.inference.mixture import Mixture
 from sunkcost.inference.odds import odds
 from sunkcost.session.tally import tally
 
@@ -106,7 +106,7 @@ def test_a_prior_may_tell_the_ships_of_one_length_apart():
 def test_a_remembered_fleet_counts_whichever_of_its_ships_is_down(ships):
     batch = Batch.of([Position.parse(GRID + "sunk: 2", SMALL)])
     fleets = [batch.tables.encode(Fleet.parse(each, SMALL)) for each in (ships, "A1-A2 C3-C4 C1")]
-    assert odds(batch, [Mixture([], np.array(fleets), np.array([0.25, 0.75]))]).totals == [0.25]
+    assert odds(batch.believing(Belief([], np.array(fleets), np.array([0.25, 0.75])))).totals == [0.25]
 
 
 def test_the_solver_plays_on_from_all_the_cases():

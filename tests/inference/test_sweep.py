@@ -11,8 +11,8 @@ from scipy.stats import chisquare
 
 from sunkcost import Fleet, ImpossiblePosition, InputError, Position, Referee, Rules, place, posterior
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief, Way
 from sunkcost.inference.effort import Budget
-from sunkcost.inference.mixture import Mixture, Part
 from sunkcost.inference.odds import odds
 from sunkcost.inference.sweep import Sweep
 from sunkcost.opponents.placers.uniform import Uniform
@@ -92,7 +92,7 @@ def test_weights_match_brute_force(touch, by_length, data):
     if by_length:
         weights = weights[batch.geometry.shape]
     found, (total, chances) = (
-        odds(batch, [Mixture([Part(1, touch, weights, 1)])], SWEPT),
+        odds(batch.believing(Belief([Way(1, touch, weights, 1)])), SWEPT),
         weigh(position, weights),
     )
     assert found.totals[0] == pytest.approx(total)

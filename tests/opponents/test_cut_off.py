@@ -23,8 +23,8 @@ from sunkcost import (
 )
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
-from sunkcost.opponents.fresh import Fresh
-from sunkcost.opponents.model import Opponent
+from sunkcost.opponents.learning import Opponent
+from sunkcost.opponents.new_fleets import Fresh
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.opponents.placers.weighted import draw
 
@@ -49,7 +49,7 @@ def learned(positions):
 
 
 def by_likelihood(positions):
-    return posterior(Position(positions[0].rules), prior=learned(positions).mixture).grid.ravel()
+    return posterior(Position(positions[0].rules), prior=learned(positions).belief()).grid.ravel()
 
 
 def by_counting_hits(positions):
@@ -100,15 +100,15 @@ def test_habits_are_learned_from_answers_alone():
     again = Opponent(Prior(RULES), [np.array(tables(RULES).encode(fleet))])
     for _ in range(3):
         again.learn(Batch.of([shot_at(fleet, range(50))]))
-    assert again.mixture.shares.max() > 0.8
+    assert again.belief().shares.max() > 0.8
     again.learn(Batch.of([shot_at(place(seed=2), range(50))]))
-    assert again.mixture.shares.max() < 0.5
+    assert again.belief().shares.max() < 0.5
 
 
 def test_a_fleet_that_was_sunk_is_remembered_without_being_shown():
     fleet = place(seed=1)
-    mixture = learned([shot_at(fleet, range(100))] * 3).mixture
-    assert tables(RULES).decode(mixture.fleets[mixture.shares.argmax()]) == fleet
+    belief = learned([shot_at(fleet, range(100))] * 3).belief()
+    assert tables(RULES).decode(belief.fleets[belief.shares.argmax()]) == fleet
 
 
 @pytest.mark.parametrize("rules", [RULES, Rules.load(fleet="2,3,5,3,4", feedback="silent")])

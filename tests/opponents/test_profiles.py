@@ -31,20 +31,30 @@ def test_a_profile_changes_the_advice(cli):
     for total in (1, 2, 3):
         assert cli("profile add Ann --json", FLEET).json["games"] == total
     found = cli("advise --profile ann --json", "A1 hit, A2 hit, B2 miss").json
-    assert found["agent"] == "adaptive"
+    assert found["agent"] == "champion"
     assert found["probability"]["J9"] > 0.95
     assert found["probability"][found["shots"][0]] > 0.95
     assert "an earlier fleet" in cli("profile show ANN").out
     assert cli("profile list --json").json["profiles"] == ["Ann"]
 
 
-def test_the_halves_of_advice_agree_with_the_whole():
+@pytest.mark.parametrize(
+    "agent", ["champion", "adaptive", "lattice", "exact", "salvo", "rollout", "montecarlo"]
+)
+def test_the_shot_follows_the_same_belief_as_the_odds(agent):
+    for _ in range(3):
+        Profile.open("Ann", create=True).record(RULES, Fleet.parse(FLEET))
+    found = advice.advise("E5 miss", agent, profile="Ann")
+    assert found.posterior.probability[found.shots[0]] > 0.7
+
+
+@pytest.mark.parametrize(
+    "command", ["advise", "review 'A1 miss'", "place", "bench adaptive:profile=Ann --games 1"]
+)
+def test_a_profile_with_games_under_other_rules_only_is_refused(cli, command):
     Profile.open("Ann", create=True).record(RULES, Fleet.parse(FLEET))
-    position = Position.parse("A1 hit, A2 hit, A3 sunk cruiser, F6 hit, F7 sunk destroyer")
-    for options in ({}, {"profile": "Ann"}, {"prior": "human"}):
-        whole = advice.advise(position, **options)
-        assert whole.shots == advice.choose(position, **options)
-        assert whole.posterior.probability == advice.odds(position, **options).probability
+    named = "" if "Ann" in command else "--profile Ann"
+    assert cli(f"{command} {named} --rules gamepigeon-8").refuses("'Ann' has no games under these rules")
 
 
 def test_a_profile_changes_the_hiding(cli):

@@ -11,6 +11,8 @@ from sunkcost.agents.registry import make_agent
 from sunkcost.agents.seat import Seat
 from sunkcost.forecast.winning import WORK, Standing, prospects
 from sunkcost.game import Game, volley_size
+from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import UNIFORM
 from sunkcost.inference.effort import Effort
 
 SMALL = Rules.load(size="4x4", fleet="3,2,2", feedback="sunk")
@@ -64,7 +66,7 @@ def test_the_chance_is_that_of_duels_against_every_layout(changes, first):
     rules = Rules.load(SMALL, **changes)
     mine, opening, ends = Fleet.parse("A1-A3 B1-B2 C2-C3", rules), "D4 D3 A4 B3 A1", []
     start = Position.parse("A1 miss, B2 hit, C3 miss, B3 hit, A4 miss", rules)
-    seat = Seat(make_agent("lattice", rules), Effort.GLANCE)
+    seat = Seat(make_agent("lattice", rules))
     seat.begin_game(0)
     for layout in naive.layouts_of(start):
         game = Game((mine, Fleet(rules, layout)), first)
@@ -73,10 +75,14 @@ def test_the_chance_is_that_of_duels_against_every_layout(changes, first):
                 game._referees[side].fire(cell)
         while not game.over:
             own = game.position(game.mover)
-            game.fire(own.unshot[: game.guns] if game.mover else seat.shoot(own, game.guns))
+            game.fire(
+                own.unshot[: game.guns]
+                if game.mover
+                else seat.shoot(Batch.of([own], 0, Effort.ROUGH), game.guns)
+            )
         ends.append(game.winner)
     now = Standing(start, mine, Race.of(start, mine, opening).incoming, first, volley_size(rules))
-    found = prospects(now, Reader, None, 0)
+    found = prospects(now, Reader, UNIFORM, 0)
     win, draw = np.mean([end == 0 for end in ends]), np.mean([end is None for end in ends])
     assert 0 < win < 1 and found.win == pytest.approx(win, abs=0.15 if changes == TURNS[2] else 0.01)
     assert found.draw == pytest.approx(draw, abs=0.01)

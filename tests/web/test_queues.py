@@ -14,8 +14,8 @@ from sunkcost import advice
 from sunkcost.game import PRESETS
 from sunkcost.inference import methods, sweep, tempering
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.checkpoints import checking, checkpoint
-from sunkcost.inference.effort import PROMPT_BYTES, Budget
+from sunkcost.inference.cancelling import checking, checkpoint
+from sunkcost.inference.effort import ADVICE_BYTES, Budget
 from sunkcost.inference.odds import odds
 from sunkcost.web.app import create_app
 from sunkcost.web.sorting import Kind, is_costly
@@ -229,9 +229,9 @@ def test_large_sweeps_take_turns_and_small_ones_pass(monkeypatch):
     monkeypatch.setattr(sweep, "sweep_each", sweep_each)
     with ThreadPoolExecutor(2) as pool:
         try:
-            pool.submit(sweep.swept, early, methods.NO_WEIGHTS, PROMPT_BYTES)
+            pool.submit(sweep.swept, early, methods.NO_WEIGHTS, ADVICE_BYTES)
             assert large.acquire(timeout=PATIENCE)
-            pool.submit(sweep.swept, early, methods.NO_WEIGHTS, PROMPT_BYTES)
+            pool.submit(sweep.swept, early, methods.NO_WEIGHTS, ADVICE_BYTES)
             assert small.acquire(timeout=PATIENCE)
             found = sunkcost.posterior(late)
             assert found.layouts == expected.layouts and np.array_equal(found.grid, expected.grid)

@@ -4,31 +4,33 @@ from copy import deepcopy
 
 import numpy as np
 
-from sunkcost.agents.base import Agent
+from sunkcost.agents.base import Agent, shoot_each
 from sunkcost.agents.champion import LAYOUTS, Champion
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import Effort, for_shots
-from sunkcost.inference.odds import odds
-from sunkcost.inference.prior import HUMAN_FILE, Prior
+from sunkcost.inference.belief import UNIFORM
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.model import Opponent, Seen
+from sunkcost.opponents.learning import Opponent, Seen
 from sunkcost.opponents.placers import adaptive
+from sunkcost.opponents.prior import HUMAN_FILE, PriorSpec, make_prior
+from sunkcost.opponents.profiles import check_known
 
 
 class Adaptive(Agent):
     """The champion, until an opponent shows habits: it learns them, and hides where they look last."""
 
     def __init__(
-        self, rules: Rules, *, layouts: int = LAYOUTS, prior: str | Prior = "uniform", profile: str = ""
+        self, rules: Rules, *, layouts: int = LAYOUTS, prior: PriorSpec = "uniform", profile: str = ""
     ) -> None:
         super().__init__(rules)
-        self.champion = Champion(rules, layouts=layouts)
+        self.champion, self._prior = Champion(rules, layouts=layouts), make_prior(prior, rules)
         self.lanes, self.files = min(self.champion.lanes, 200), (*self.champion.files, HUMAN_FILE)
-        self.expect(Opponent.known(rules, prior, profile))
+        check_known(profile, rules)
+        self.expect(profile)
 
-    def expect(self, opponent: Opponent) -> None:
-        self.start, self.placer = opponent, adaptive.Adaptive(self.rules, profile=opponent.profile)
+    def expect(self, profile: str) -> None:
+        self.start = Opponent.known(self.rules, self._prior, profile)
+        self.placer = adaptive.Adaptive(self.rules).facing(profile)
 
     def begin_match(self, lanes: int) -> None:
         self.champion.begin_match(lanes)
@@ -42,11 +44,12 @@ class Adaptive(Agent):
             if fleet is None:
                 continue
             if self._opponents[lane] is self.start:
-                self._opponents[lane] = deepcopy(self.start, {id(self.start.prior): self.start.prior})
+                self._opponents[lane] = deepcopy(self.start, {id(self._prior): self._prior})
             self._opponents[lane].learn(fleet)
         self._revealed = []
         self._own: Batch | None = None
-        self._mixtures = [None if each.is_plain else each.mixture for each in self._opponents[: len(seeds)]]
+        beliefs = [UNIFORM if each.is_plain else each.belief() for each in self._opponents[: len(seeds)]]
+        self._beliefs, self._plain = np.array(beliefs), np.array([each.is_uniform for each in beliefs])
 
     def answered(self, own: Batch, lanes: Array) -> None:
         self._own = own
@@ -58,22 +61,15 @@ class Adaptive(Agent):
             self._revealed[lane] = self._own.take(np.array([lane])) if self._own and fired else None
 
     def scores(self, batch: Batch) -> Array:
-        return odds(batch, [self._opponents[lane].mixture for lane in batch.lanes], Effort.BULK).cells
+        games = (batch.take(np.array([game])) for game in range(len(batch)))
+        return np.concatenate([self.champion.scores(self._informed(game)) for game in games])
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        volleys = np.full((len(batch), counts.max()), -1)
-        mixtures = {
-            game: mixture for game, lane in enumerate(batch.lanes) if (mixture := self._mixtures[lane])
-        }
-        if mixtures:
-            games = np.array(list(mixtures))
-            asked = batch if len(games) == len(batch) else batch.take(games)  # A batch remembers its odds.
-            found = odds(asked, list(mixtures.values()), for_shots(batch.effort, self.rules, Effort.BULK))
-            explained = found.totals > 0
-            if len(games := games[explained]):
-                some, beliefs = batch.take(games), [mixtures[game] for game in games]
-                aimed = self.champion.aim(some, found.placements[explained], counts[games])
-                volleys[games, : aimed.shape[1]] = self.champion.searched(some, aimed, counts[games], beliefs)
-        if len(rest := np.flatnonzero(volleys[:, 0] < 0)):
-            volleys[rest, : counts[rest].max()] = self.champion.shoot(batch.take(rest), counts[rest])
-        return volleys
+        def informed(some: Batch, counts: Array) -> Array:
+            return self.champion.shoot(self._informed(some), counts)
+
+        return shoot_each((informed, self.champion.shoot), self._plain[batch.lanes], batch, counts)
+
+    def _informed(self, batch: Batch) -> Batch:
+        """With what was learned, unless the positions come with a belief of their own."""
+        return batch.believing(self._beliefs[batch.lanes]) if batch.is_uniform else batch

@@ -1,6 +1,7 @@
 """What every agent is. To add one, subclass `Agent`, write `scores`, and list it in the registry."""
 
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,6 @@ from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.pick import top_cells
-from sunkcost.opponents.model import Opponent
 from sunkcost.opponents.placers.base import Placer
 
 
@@ -53,7 +53,7 @@ class Agent:
         return top_cells(self.scores(batch), batch.boards.marks, counts, batch.move_seeds())
 
     def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
-        """As `shoot`, from given chances of placements [games, ships, slots], which may follow any prior."""
+        """As `shoot`, from given chances of placements [games, ships, slots], which may follow any belief."""
         return top_cells(self.rank(batch, chances), batch.boards.marks, counts, batch.move_seeds())
 
     def rank(self, batch: Batch, chances: Array) -> Array:
@@ -66,8 +66,8 @@ class Agent:
 
     # Most agents need none of the events below: a position holds all that they use.
 
-    def expect(self, opponent: Opponent) -> None:
-        """This is known of the opponent before each match."""
+    def expect(self, profile: str) -> None:
+        """The opponent in each match is the one of this profile."""
 
     def begin_match(self, lanes: int) -> None:
         """Forget all that was learned."""
@@ -92,10 +92,15 @@ class Agent:
         """
 
 
-def shoot_by_either(pair: tuple[Agent, Agent], second: Array, batch: Batch, counts: Array) -> Array:
-    """As `Agent.shoot`, by the first of the pair except in the games where `second` is true."""
+def shoot_each(
+    shooters: Sequence[Callable[[Batch, Array], Array]], which: Array, batch: Batch, counts: Array
+) -> Array:
+    """As `Agent.shoot`, where `which` [games] is the index of each game's shooter."""
     volleys = np.full((len(batch), counts.max()), -1)
-    for agent, games in zip(pair, map(np.flatnonzero, (~second, second)), strict=True):
+    for index, shoot in enumerate(shooters):
+        games = np.flatnonzero(which == index)
+        if len(games) == len(batch):
+            return shoot(batch, counts)  # A copy would not remember the batch's odds.
         if len(games):
-            volleys[games, : counts[games].max()] = agent.shoot(batch.take(games), counts[games])
+            volleys[games, : counts[games].max()] = shoot(batch.take(games), counts[games])
     return volleys

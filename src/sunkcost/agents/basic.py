@@ -7,7 +7,8 @@ from sunkcost.errors import within
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort, budget_for, has_many_ships, is_crowded
-from sunkcost.inference.odds import FAVOUR, odds, per_ship_density
+from sunkcost.inference.odds import odds, per_ship_density
+from sunkcost.inference.result import FAVOUR
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.count.cache import likeliest_cells, new_cache
@@ -50,8 +51,9 @@ class Exact(Agent):
         return odds(batch).cells
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        work = budget_for(batch.effort, self.rules, batch.boards.allowed.shape[2]).count
-        if counts.max() > 1 or batch.effort is not Effort.BULK or not work or batch.undecided:
+        work = budget_for(batch.effort, batch.tables).count
+        plain = batch.effort is Effort.BULK and batch.is_uniform and not batch.undecided
+        if counts.max() > 1 or not work or not plain:
             return super().shoot(batch, counts)
         cacheable, seeds = (batch.unordered == 0) & self._caches, batch.move_seeds()
         volleys = likeliest_cells(batch.geometry, batch.boards, self._cache, cacheable, work, seeds)[:, None]

@@ -1,6 +1,5 @@
-"""The strongest agent, for any rules and prior: a quick policy, bettered by a network and a search."""
+"""The strongest agent, for any rules and belief: a quick policy, bettered by a network and a search."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +10,23 @@ from sunkcost.agents.basic import Density
 from sunkcost.agents.lattice import on_lattice
 from sunkcost.agents.lattice_weights import SHIPPED, read_table
 from sunkcost.agents.policy import Policy, hunts_on_lattice, policy_path
-from sunkcost.agents.salvo import BALANCED, Salvo
 from sunkcost.agents.search import CANDIDATES, Search
 from sunkcost.agents.setting import mirrors, setting
 from sunkcost.errors import within
 from sunkcost.game import Rules, volley_size
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import CLOSE, Budget, Effort, for_shots, has_few_covers, is_crowded
+from sunkcost.inference.effort import (
+    CLOSE,
+    Budget,
+    Effort,
+    for_shots,
+    for_volleys,
+    has_few_covers,
+    is_crowded,
+)
 from sunkcost.inference.layouts import sizes
-from sunkcost.inference.mixture import Mixture
-from sunkcost.inference.odds import Odds, odds
+from sunkcost.inference.odds import odds
+from sunkcost.inference.result import Odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import quick_scores
 
@@ -65,7 +71,8 @@ class Champion(Agent):
         self.gains = np.zeros(len(seeds))
 
     def odds(self, batch: Batch) -> Odds:
-        return odds(batch, effort=for_shots(batch.effort, self.rules, self.effort))
+        quick = self.effort if batch.is_uniform else Effort.BULK
+        return odds(batch, for_shots(batch.effort, self.rules, quick))
 
     def scores(self, batch: Batch) -> Array:
         return self.rank(batch, self.odds(batch).placements)
@@ -73,14 +80,16 @@ class Champion(Agent):
     def shoot(self, batch: Batch, counts: Array) -> Array:
         found = self.odds(batch)
         chosen = self.aim(batch, found.placements, counts)
-        if len(lost := np.flatnonzero(found.totals == 0)):  # No sampled fleet survived.
-            chosen[lost, : counts[lost].max()] = Density(self.rules).shoot(batch.take(lost), counts[lost])
+        if len(lost := np.flatnonzero(found.totals == 0)):
+            # No sampled fleet survived, or the belief allows none.
+            other = Density(self.rules) if batch.is_uniform else self
+            chosen[lost, : counts[lost].max()] = other.shoot(batch.take(lost).uniform, counts[lost])
         return self.searched(batch, chosen, counts)
 
     def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
         if counts.max() == volley_size(self.rules) == 1:
             return super().aim(batch, chances, counts)
-        return volleys.choose(batch, chances, counts, self.premiums(batch), self.quick_scores)
+        return volleys.choose(batch, chances, counts, volleys.Premiums())
 
     def rank(self, batch: Batch, chances: Array) -> Array:
         """The quick policy's scores, with the best few handed out again in the network's order."""
@@ -95,22 +104,19 @@ class Champion(Agent):
     def quick_scores(self, batch: Batch, chances: Array) -> Array:
         return quick_scores(setting(self.rules), self.quick, batch.boards, mirrors(batch), chances)
 
-    def premiums(self, batch: Batch) -> volleys.Premiums:
-        return BALANCED | self.policy.numbers
-
     def reaches(self, batch: Batch) -> Array:
         """[games]: whether a position seems small enough to search."""
         if batch.undecided or not self.search.layouts:
             return np.zeros(len(batch), bool)
-        return np.asarray(sizes(odds(batch, effort=self.effort)) <= self.search.layouts)
+        return np.asarray(sizes(odds(batch.uniform, self.effort)) <= self.search.layouts)
 
-    def searched(self, batch: Batch, chosen: Array, counts: Array, mixtures: Sequence[Mixture] = ()) -> Array:
+    def searched(self, batch: Batch, chosen: Array, counts: Array) -> Array:
         """The `chosen` volleys, with the search's shot in place of each single one that it reaches."""
         single = counts == 1
         if volley_size(self.rules) > 1:  # The search saves shots, and would put off silencing a gun for that.
             single &= volleys.ships_afloat(batch) == 1
         games = np.flatnonzero(single & self.reaches(batch))
-        for game, choice in self.search.choose(batch, games, mixtures):
+        for game, choice in self.search.choose(batch, games):
             chosen[game, 0] = choice.cell
             self.gains[batch.lanes[game]] += choice.gain
         return chosen
@@ -118,5 +124,5 @@ class Champion(Agent):
 
 def _effort(rules: Rules) -> Effort | Budget:
     if volley_size(rules) > 1 and not is_crowded(rules):
-        return Salvo(rules).budget  # Volleys leave too many open hits to walk.
+        return for_volleys()
     return CLOSE if has_few_covers(rules) and rules.touch != "none" else Effort.BULK

@@ -6,7 +6,7 @@ from sunkcost.agents.base import Agent
 from sunkcost.errors import InputError, within
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import BULK_BYTES, PROMPT_BYTES, Effort, crowded_budget
+from sunkcost.inference.effort import ADVICE_BYTES, BULK_BYTES, Effort, crowded_budget
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.margins import margin_scores
@@ -39,11 +39,11 @@ class Crowded(Agent):
     ) -> None:
         super().__init__(rules)
         if rules.touch != "none":
-            raise InputError("the agent crowded plays only where ships may not touch (--touch none)")
+            raise InputError("the agent crowded plays only where ships may not touch", tip=" (--touch none)")
         within("finish", finish, 1, 1000)
         within("margin", margin, 0, 10)
         within("singles", singles, 0, 1)
-        within("kilobytes", kilobytes, 0, PROMPT_BYTES >> 10)
+        within("kilobytes", kilobytes, 0, ADVICE_BYTES >> 10)
         self.worths = np.tile([1.0, finish], (len(rules.fleet), 1))
         self.budget = crowded_budget(rules, kilobytes << 10)
         self.margin = margin_for(rules, margin, singles)
@@ -51,7 +51,7 @@ class Crowded(Agent):
     def scores(self, batch: Batch) -> Array:
         # Sampled odds depend on each game's seed, so equal positions cannot share them.
         distinct, same = batch.distinct() if self.budget.estimate else (batch, np.arange(len(batch)))
-        found = odds(distinct, effort=self.budget if batch.effort is Effort.BULK else batch.effort)
+        found = odds(distinct, self.budget if batch.effort is Effort.BULK and batch.is_uniform else None)
         return np.asarray(self.rank(distinct, found.placements)[same])
 
     def rank(self, batch: Batch, chances: Array) -> Array:

@@ -1,6 +1,6 @@
 """One agent for every strength between a beginner's and the engine's."""
 
-from sunkcost.agents.base import Agent, shoot_by_either
+from sunkcost.agents.base import Agent, shoot_each
 from sunkcost.agents.basic import Random
 from sunkcost.agents.ladder import Memory
 from sunkcost.agents.lattice import Lattice
@@ -35,4 +35,5 @@ class Dial(Agent):
         return self._pair[1].scores(batch)
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        return shoot_by_either(self._pair, batch.move_seeds(9) / 2**53 < self._share, batch, counts)
+        stronger = batch.move_seeds(9) / 2**53 < self._share
+        return shoot_each([agent.shoot for agent in self._pair], stronger, batch, counts)

@@ -12,7 +12,7 @@ from sunkcost.agents.salvo import Salvo
 from sunkcost.agents.setting import mirrors, setting
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import has_few_covers, is_crowded
+from sunkcost.inference.effort import Effort, for_shots, has_few_covers, is_crowded
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.lattice import lattice_scores
@@ -35,14 +35,16 @@ class Hunter(Agent):
         self.table, self.setting = table, setting(rules)
 
     def scores(self, batch: Batch) -> Array:
+        if batch.undecided or not batch.is_uniform:
+            return self.rank(batch, odds(batch, for_shots(batch.effort, self.rules, Effort.BULK)).placements)
         return lattice_scores(batch.geometry, self.setting.board, batch.boards, self.table, mirrors(batch))
 
     def rank(self, batch: Batch, chances: Array) -> Array:
         return quick_scores(self.setting, on_lattice(self.table), batch.boards, mirrors(batch), chances)
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        if batch.undecided:
-            return self.aim(batch, odds(batch).placements, counts)
+        if batch.undecided or not batch.is_uniform:
+            return super().shoot(batch, counts)
         distinct, same = batch.distinct(mirrors(batch))
         return np.asarray(self.scores(distinct).argmax(axis=1)[same, None])
 

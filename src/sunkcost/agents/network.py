@@ -16,7 +16,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.features import EACH, WHOLE
 from sunkcost.kernels.forecast.network import dense
-from sunkcost.kernels.forecast.sights import FAINT, OWN, OWN_EACH, PLANES, Sights, look
+from sunkcost.kernels.forecast.views import FAINT, OWN, OWN_EACH, PLANES, Views, look
 
 CANDIDATES = 6
 _REACH, _PATTERNS, _FINDINGS, _HIDDEN = 3, 16, 24, 32
@@ -32,7 +32,7 @@ _VIEWS = np.vstack([np.transpose(_images), np.full(8, _square.size)])
 
 
 class Inputs(NamedTuple):
-    """As `Sights`, with each candidate's own numbers less the best one's, which are added to `whole`."""
+    """As `Views`, with each candidate's own numbers less the best one's, which are added to `whole`."""
 
     whole: Any
     own: Any
@@ -51,9 +51,7 @@ def candidates(batch: Batch, chances: Array, scores: Array) -> tuple[Array, Inpu
     """The cells [games, CANDIDATES] with the best `scores`, best first, and what the network reads."""
     cells = np.argsort(-_unrepeated(batch, scores), axis=1, kind="stable")[:, :CANDIDATES].copy()
     rules, fired = batch.rules, batch.boards.shots
-    seen: Sights = look(
-        batch.geometry, lattices(rules), _windows(rules), batch.boards, chances, scores, cells
-    )
+    seen: Views = look(batch.geometry, lattices(rules), _windows(rules), batch.boards, chances, scores, cells)
     spare = (shots_in_hand(rules, fired) - seen.whole[:, 0]).astype(np.float32)
     return cells, Inputs(
         np.column_stack([seen.whole, seen.own[:, 0], spare]), seen.own - seen.own[:, :1], seen.around

@@ -10,10 +10,8 @@ from pydantic import Field, model_validator
 from sunkcost.agents.crowded import FINISH, margin_for
 from sunkcost.agents.lattice import suits_lattice
 from sunkcost.agents.network import layer_shapes
-from sunkcost.agents.salvo import BALANCED
-from sunkcost.agents.volleys import PREMIUMS
 from sunkcost.errors import InputError
-from sunkcost.game import Rules, volley_size
+from sunkcost.game import Rules
 from sunkcost.game.scope import scope
 from sunkcost.inference import layers
 from sunkcost.inference.effort import is_crowded
@@ -56,8 +54,6 @@ class PolicyFile(Format):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if strange := self.numbers.keys() - {*MARGINS, *PREMIUMS}:
-            raise ValueError(f"no policy has a number named {min(strange)!r}")
         self.layers()
         return self
 
@@ -68,14 +64,14 @@ class PolicyFile(Format):
 @dataclass(frozen=True, eq=False)
 class Policy:
     numbers: dict[str, float] = field(default_factory=dict)
-    """Those of the quick policy and of volleys, by name."""
+    """The quick policy's `MARGINS`, by name. Any other number in a file plays no part."""
     layers: list[Array] = field(default_factory=list)
 
     @staticmethod
     def untuned(rules: Rules) -> "Policy":
-        """That of `crowded` or `exact`, and of `salvo`, with no network."""
+        """That of `crowded` or `exact`, with no network."""
         crowded = {"finish": np.log(FINISH), "margin": margin_for(rules)} if is_crowded(rules) else {}
-        return Policy(crowded | (BALANCED if volley_size(rules) > 1 else {}))
+        return Policy(crowded)
 
     @staticmethod
     def read(path: Path, rules: Rules) -> "Policy":

@@ -34,6 +34,8 @@ AGENTS = {
 
 AgentSpec = str | type
 """A spec such as `montecarlo:samples=500`, `path/bot.py:Class` or `exec:COMMAND`, or a user's class."""
+Maker = Callable[[AgentSpec, Rules], Agent]
+"""`make_agent`, or something that keeps what it makes."""
 
 
 def make_agent(spec: AgentSpec, rules: Rules, move_time: float | None = None) -> Agent:

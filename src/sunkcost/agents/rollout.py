@@ -13,7 +13,7 @@ from sunkcost.errors import InputError, within
 from sunkcost.game import Rules
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import Budget, has_few_covers
+from sunkcost.inference.effort import count_up_to, has_few_covers
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.search.playout import playouts
@@ -60,10 +60,9 @@ class Rollout(Exact):
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
         volleys = super().shoot(batch, counts)
-        if batch.undecided:
+        if batch.undecided or not batch.is_uniform:
             return volleys
-        # Counting a position takes far less work than it has layouts, so one that takes more is too large.
-        layouts = odds(batch, effort=Budget(count=10**5 + self.layouts)).totals
+        layouts = odds(batch, count_up_to(self.layouts)).totals
         for game in np.flatnonzero((layouts > 1) & (layouts <= self.layouts) & (counts == 1)):
             volleys[game, 0] = self._improve(batch.take(np.array([game])), volleys[game, 0])
         return volleys

@@ -4,22 +4,19 @@ import numpy as np
 
 from sunkcost.agents import volleys
 from sunkcost.agents.base import Agent
+from sunkcost.agents.volleys import Premiums
 from sunkcost.errors import unknown, within
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import Budget, for_shots
+from sunkcost.inference.effort import VOLLEY_SAMPLES, for_shots, for_volleys
 from sunkcost.inference.odds import odds, per_ship_density
 from sunkcost.kernels.core.jit import Array
 
-_WORK_PER_SAMPLE = 500
-"""An exact count is tried for a part of the time that sampling would take."""
-BALANCED = {"finding": 1.8, "finding wide": 0.35, "aiming": 0.5, "sinking": 1.5, "sinking wide": 0.35}
-"""A fixed yardstick, and where `sunkcost tune-policy` starts the champion's own premiums from."""
-POLICIES: dict[str, dict[str, float]] = {
-    "balanced": BALANCED,
-    "finish": BALANCED | {"urgency": np.log(1e3)},
-    "find": BALANCED | {"urgency": np.log(1e-3)},
-    "top": {},
+POLICIES = {
+    "balanced": Premiums(),
+    "finish": Premiums(urgency=1e3),
+    "find": Premiums(urgency=1e-3),
+    "top": Premiums(finding=0, aiming=0, sinking=0, widening=0),
 }
 DEFAULT_POLICY = "balanced"
 """The winner of the duels in `sunkcost reproduce patterns`."""
@@ -30,12 +27,12 @@ class Salvo(Agent):
 
     lanes = 250
 
-    def __init__(self, rules: Rules, *, policy: str = DEFAULT_POLICY, samples: int = 200) -> None:
+    def __init__(self, rules: Rules, *, policy: str = DEFAULT_POLICY, samples: int = VOLLEY_SAMPLES) -> None:
         super().__init__(rules)
         if policy not in POLICIES:
             raise unknown("policy", policy, POLICIES)
         within("samples", samples, 1, 100_000)
-        self.policy, self.budget = POLICIES[policy], Budget(count=_WORK_PER_SAMPLE * samples, slide=samples)
+        self.policy, self.budget = POLICIES[policy], for_volleys(samples)
 
     def scores(self, batch: Batch) -> Array:
         """Stands in on a board so crowded that no sampled fleet survives."""

@@ -1,6 +1,6 @@
-"""The search of a late position, under any rules and prior. `kernels.search.value` explains it."""
+"""The search of a late position, under any rules and belief. `kernels.search.value` explains it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,8 @@ import numpy as np
 from sunkcost.agents.setting import mirrors, setting
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.checkpoints import checkpoint
+from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.layouts import Listed, every_layout
-from sunkcost.inference.mixture import Mixture
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import Quick
@@ -39,22 +38,20 @@ class Search:
         self.quick, self.layouts, self.candidates = quick, layouts, candidates
         self.memo = new_memo(32 if layouts else 1)
 
-    def choose(
-        self, batch: Batch, games: Array, mixtures: Sequence[Mixture] = ()
-    ) -> Iterator[tuple[int, Choice]]:
+    def choose(self, batch: Batch, games: Array) -> Iterator[tuple[int, Choice]]:
         """For those of the `games` that have few enough layouts. Equal positions are searched once."""
         known: dict[object, Choice | None] = {}
         for game, mirror in zip(games.tolist(), mirrors(batch)[games], strict=True):
-            mixture = mixtures[game] if mixtures else None
-            key = batch.boards.marks[game].tobytes(), batch.boards.allowed[game].tobytes(), mirror, mixture
+            position = batch.boards.marks[game].tobytes(), batch.boards.allowed[game].tobytes()
+            key = position, mirror, batch.belief(game)
             if key not in known:
                 checkpoint()
-                known[key] = self._choose(batch, game, mixture)
+                known[key] = self._choose(batch, game)
             if choice := known[key]:
                 yield game, choice
 
-    def _choose(self, batch: Batch, game: int, mixture: Mixture | None) -> Choice | None:
-        if not (listed := every_layout(batch, game, self.layouts, mixture)):
+    def _choose(self, batch: Batch, game: int) -> Choice | None:
+        if not (listed := every_layout(batch, game, self.layouts)):
             return None
         room, spare = self.layouts / len(listed.weights), spare_misses(batch, game)
         most = int(np.clip(_FEWEST * np.sqrt(room), 1, self.candidates))
@@ -63,11 +60,11 @@ class Search:
         best, lost = int((deep <= deep.min() + _TIE).argmax()), spare == NO_LIMIT and _has_limit(batch.rules)
         return Choice(int(cells[best]), 0.0 if lost else float(plain[0] - plain[best]))
 
-    def shots_left(self, batch: Batch, game: int, mixture: Mixture | None = None) -> float:
+    def shots_left(self, batch: Batch, game: int) -> float:
         """The quick policy's mean, whatever the limit. NaN if the position has too many layouts."""
         if not (hits := _hits_left(batch, game)):
             return 0.0
-        listed = every_layout(batch, game, self.layouts, mixture)
+        listed = every_layout(batch, game, self.layouts)
         return hits + self.cost(batch, game, listed, NO_LIMIT) if listed else np.nan
 
     def cost(self, batch: Batch, game: int, listed: Listed, spare: int) -> float:

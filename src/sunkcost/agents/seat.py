@@ -8,10 +8,9 @@ import numpy as np
 from sunkcost.agents.base import Agent
 from sunkcost.game import Fleet, Position
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import UNIFORM, Belief
 from sunkcost.inference.cases import decided
-from sunkcost.inference.effort import Effort
 from sunkcost.inference.tables import tables
-from sunkcost.opponents.model import Opponent
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.registry import make_placer
 
@@ -24,11 +23,8 @@ class Seat:
     A lone question needs only `begin_game` and `shoot`. A bot's fault raises InputError.
     """
 
-    def __init__(self, agent: Agent, effort: Effort = Effort.BULK, opponent: Opponent | None = None) -> None:
-        self.agent, self._effort, self._game = agent, effort, -1
-        self._expects = opponent is not None
-        if opponent:
-            agent.expect(opponent)
+    def __init__(self, agent: Agent, belief: Belief = UNIFORM) -> None:
+        self.agent, self._belief, self._game = agent, belief, -1
         agent.begin_match(1)
 
     def begin_game(self, seed: int) -> None:
@@ -41,10 +37,9 @@ class Seat:
         """Its fleet for this game: a uniform one, unless it has a way of its own."""
         return self._placer.tables.decode(self._placer.place(np.array([seed]), np.array([self._game]))[0])
 
-    def shoot(self, position: Position, count: int) -> list[int]:
-        # What is known of an opponent may tell apart the ships that one case stands for.
-        batch = self.batch(position) if self._expects else decided(self.batch(position))
-        return list(self.agent.shoot(batch, np.array([count]))[0].tolist())
+    def shoot(self, position: Position | Batch, count: int) -> list[int]:
+        batch = position if isinstance(position, Batch) else self.batch(position)
+        return list(self.agent.shoot(decided(batch), np.array([count]))[0].tolist())
 
     def answered(self, position: Position) -> None:
         """Its volley was answered, which led to `position`."""
@@ -63,7 +58,7 @@ class Seat:
     def batch(self, position: Position) -> Batch:
         """The position as the agent is given it."""
         if not self._last or self._last[0] is not position:
-            self._last = position, Batch.of([position], effort=self._effort)
+            self._last = position, Batch.of([position]).believing(self._belief)
             self._last[1].seeds[0] = self.seed
         return self._last[1]
 

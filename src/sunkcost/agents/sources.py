@@ -37,7 +37,7 @@ class HuntSource(Source):
 
     def heat(self, batch: Batch) -> Array:
         scores = np.maximum(self.planner.scores(batch), 0) * batch.unshot
-        chances = odds(batch, effort=Effort.GLANCE).cells
+        chances = odds(batch, Effort.ROUGH).cells
         heat = scores * (scores / np.maximum(chances, _FAINT)) ** (_STRESS - 1)
         heat[np.arange(len(batch)), scores.argmax(axis=1)] = heat.max(axis=1) * (1 + 1e-6)
         return np.asarray(heat)

@@ -16,7 +16,7 @@ from sunkcost.arena.seeds import game_seed
 from sunkcost.bots.program import VERSION, WANTS_SEED
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.game import PRESETS, Fleet, Position, Referee, Rules, volley_size
-from sunkcost.inference.effort import Budget
+from sunkcost.inference.effort import sampled
 from sunkcost.inference.odds import odds
 from sunkcost.inference.possible import check_fits
 from sunkcost.notation.shots import parse_shot
@@ -34,7 +34,7 @@ class Match:
         trial = make_agent("random", rules) if self.agent.is_bot else self.agent
         pair = [trial, make_agent("random", rules)]
         for _, attacks in Contest(rules, ("", ""), (None, None), 2, match=2).play(pair, 0, 2):
-            odds(attacks[0].batch, effort=Budget(sample=1))
+            odds(attacks[0].batch, effort=sampled(1))
             attacks[0].batch.announce(0, [])
 
     def begin(self) -> None:

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Table
 
-from sunkcost.advice import Advice, advise, believed
+from sunkcost.advice import Advice, advise
 from sunkcost.agents.registry import make_agent
 from sunkcost.cli.counting import counting_shown
 from sunkcost.cli.output import table
 from sunkcost.game import Position, Rules
+from sunkcost.opponents.learning import believed
 
 if TYPE_CHECKING:
     from sunkcost.session.race import Race

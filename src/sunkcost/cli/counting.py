@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from math import ceil
 
 from sunkcost.cli.output import progress_bar
-from sunkcost.inference.patience import watching
+from sunkcost.inference.long_count import watching
 
 _NOTICED = 1.0
 """Seconds. A count that ends sooner goes unmentioned."""

@@ -83,7 +83,7 @@ def list_profiles(json: Json = False) -> None:
 @with_rules
 def show_profile(rules: Rules, name: Name, json: Json = False) -> None:
     """Show the habits that an opponent's fleets give away under these rules."""
-    from sunkcost.opponents.model import Opponent
+    from sunkcost.opponents.learning import Opponent
     from sunkcost.opponents.profiles import count_games
 
     opened = sunkcost.Profile.open(name)

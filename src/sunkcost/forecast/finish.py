@@ -13,7 +13,6 @@ from sunkcost.forecast.playout import FEWEST_GAMES, Playout, affordable, drawn, 
 from sunkcost.game import shots_in_hand, volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cases import Cases, split
-from sunkcost.inference.mixture import Mixture
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
@@ -30,7 +29,7 @@ class Finish(NamedTuple):
     """Its standard error; 0 if it is exact."""
 
 
-def finish(position: Batch, volley: list[int], mixture: Mixture | None = None) -> Finish:
+def finish(position: Batch, volley: list[int]) -> Finish:
     """For the one position in a batch."""
     rules, fired = position.rules, int(position.boards.shots[0])
     if rules.limit is None:
@@ -38,12 +37,12 @@ def finish(position: Batch, volley: list[int], mixture: Mixture | None = None) -
     needed = rules.ship_cells - int((position.boards.marks >= HIT).sum())
     if fired + needed > rules.limit or not needed or rules.limit >= rules.water:
         return Finish(float(fired + needed <= rules.limit))
-    cases = split(position, [mixture] if mixture else None, by_name=True)
+    cases = split(position, by_name=True)
     games = affordable(position, len(cases.games), _WORK)
-    if not mixture and (few := listed(cases, games)):
+    if position.is_uniform and (few := listed(cases, games)):
         return Finish(float(np.average(_play(position, cases, few.fleets, volley), weights=few.weights)))
     seeds = derive(position.seeds.repeat(_POPULATIONS), np.arange(_POPULATIONS)).tolist()
-    pools = [found for seed in seeds if (found := drawn(cases, mixture, games // _POPULATIONS, seed))]
+    pools = [found for seed in seeds if (found := drawn(cases, games // _POPULATIONS, seed))]
     if len(pools) < 2:
         return Finish(None, None)
     fleets, totals = np.concatenate([each[0] for each in pools]), np.array([each[1] for each in pools])

@@ -22,7 +22,15 @@ from sunkcost.forecast.branches import after, possible_answers
 from sunkcost.forecast.model import Model, features
 from sunkcost.game import Rules, describe
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import BULK_BYTES, CLOSE, Budget, Effort, has_few_covers, is_crowded
+from sunkcost.inference.effort import (
+    CLOSE,
+    FULL_COUNT,
+    SHORT_COUNT,
+    SHORT_SWEEP,
+    Effort,
+    has_few_covers,
+    is_crowded,
+)
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.branch import BRANCH
@@ -30,7 +38,6 @@ from sunkcost.kernels.forecast.features import WHOLE
 from sunkcost.kernels.sample.chain import chances_over
 from sunkcost.opponents.placers.base import Placer
 
-_COUNT, _DEAR, _SWEEP = Budget(count=10**5), Budget(count=10**8), Budget(sweep=BULK_BYTES)
 _ONE_IN, _ROUNDS, _STREAM = 16, 60, 7
 _AT_ONCE = 250
 """Games whose arrays stay in the processor's cache."""
@@ -91,11 +98,12 @@ def split(played: Batch, fleets: Array, rules: Rules, model: Model) -> Split:
 
 def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> Iterator[Move]:
     """With `nearly`, close odds stand in for the right ones where there are any: for training only."""
-    games, quick = np.arange(len(played)), odds(Batch.empty(rules, played.seeds), effort=Effort.GLANCE)
+    games, branches = np.arange(len(played)), Batch.empty(rules, played.seeds)
+    quick = odds(branches, Effort.ROUGH)
     inputs = features(quick)
     for n in range(played.boards.shots.max()):
         rows = np.flatnonzero(played.boards.shots[games] > n)
-        games, batch = games[rows], quick.batch.take(rows)
+        games, batch = games[rows], branches.take(rows)
         log, said = played.boards.log[games, n], np.zeros(len(games), BRANCH)
         cells = log["cell"].astype(np.int64)
         said["game"], said["mark"] = np.arange(len(games)), played.boards.marks[games, cells]
@@ -109,17 +117,16 @@ def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> I
         came = answers[_ANSWER] == said[_ANSWER][answers["game"]]
         said["chance"][answers["game"][came]] = answers["chance"][came]
         answers = np.concatenate([said, answers[~came]])
-        before, quick = inputs[rows], odds(after(batch, cells, answers), effort=Effort.GLANCE)
+        before, branches = inputs[rows], after(batch, cells, answers)
+        quick = odds(branches, Effort.ROUGH)
         inputs = features(quick)
         yield Move(games, before, answers, inputs)
 
 
 def _chances(batch: Batch, quick: Array, fleets: Array, cells: Array) -> Array:
     """[games, ships, slots]: right on average for the placements over each game's cell."""
-    found, seeds = (
-        odds(batch, effort=_SWEEP if is_crowded(batch.rules) else _COUNT),
-        batch.move_seeds(_STREAM),
-    )
+    found = odds(batch, SHORT_SWEEP if is_crowded(batch.rules) else SHORT_COUNT)
+    seeds = batch.move_seeds(_STREAM)
     chances, dear = found.placements, np.flatnonzero(~found.exact)
     if not _is_countable(batch.rules):
         chances[dear] = _walked(batch, dear, fleets, cells)
@@ -127,7 +134,7 @@ def _chances(batch: Batch, quick: Array, fleets: Array, cells: Array) -> Array:
     chances[dear] = quick[dear]
     if len(few := dear[seeds[dear] % _ONE_IN == 0]):
         distinct, same = batch.take(few).distinct()
-        counted = odds(distinct, effort=_DEAR)
+        counted = odds(distinct, FULL_COUNT)
         right, missed = counted.placements[same], ~counted.exact[same]
         right[missed] = _walked(batch, few[missed], fleets, cells)
         chances[few] += _ONE_IN * (right - quick[few])
@@ -147,4 +154,4 @@ def _walked(batch: Batch, games: Array, fleets: Array, cells: Array) -> Array | 
 def _is_countable(rules: Rules) -> bool:
     """Whether the quick odds are close, and a count can check them from the first move on."""
     close = has_few_covers(rules) and rules.touch != "none"
-    return close and bool(odds(Batch.empty(rules, np.zeros(1)), effort=_DEAR).exact[0])
+    return close and bool(odds(Batch.empty(rules, np.zeros(1)), FULL_COUNT).exact[0])

@@ -15,7 +15,7 @@ from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.game.scope import scope
 from sunkcost.inference import layers
-from sunkcost.inference.odds import Odds
+from sunkcost.inference.result import Odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.features import EACH, WHOLE, describe
@@ -44,13 +44,13 @@ def _margins(rules: Rules) -> Array:
 
 def features(found: Odds) -> Array:
     """[games, features] of float32. The first is the rough estimate, and the second the hits left."""
-    batch = found.batch
-    whole, shapes = describe(batch.geometry, lattices(batch.rules), batch.boards, found.placements)
+    rules = found.tables.rules
+    whole, shapes = describe(found.tables.geometry, lattices(rules), found.boards, found.placements)
     unfound = shapes[..., _UNFOUND]
     # Ships are hunted all at once, so the hunt lasts about as long as the slowest: a norm of their times.
     hunt = np.cbrt((unfound * shapes[..., _TIME] ** 3).sum(axis=1))
     # Each ship afloat will also clear the cells that it keeps others out of.
-    cleared = (shapes[..., :_STATES].sum(axis=2) * _margins(batch.rules)).sum(axis=1)
+    cleared = (shapes[..., :_STATES].sum(axis=2) * _margins(rules)).sum(axis=1)
     hunt *= np.exp(-cleared / np.maximum(whole[:, WHOLE.index("open")], 1))
     finishing = unfound.sum(axis=1) / 2 + whole[:, WHOLE.index("doubt")]
     return np.column_stack([whole[:, 0] + hunt + finishing, whole, shapes.reshape(len(whole), -1)])

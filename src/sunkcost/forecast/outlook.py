@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunkcost.forecast.costs import Costs
+from sunkcost.game import Rules
 
 
 class Candidate(NamedTuple):
@@ -21,6 +22,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Outlook:
+    rules: Rules
     candidates: list[Candidate]
     """The advised cells, and then the runners-up. In a volley, a runner-up replaces the least likely cell."""
     advised: int = 0
@@ -30,13 +32,13 @@ class Outlook:
 
     @staticmethod
     def of(
-        advised: Sequence[tuple[str, float]], others: Sequence[tuple[str, float]], costs: Costs
+        rules: Rules, advised: Sequence[tuple[str, float]], others: Sequence[tuple[str, float]], costs: Costs
     ) -> "Outlook":
         """From cells with their chances, and the costs of the advised volley and then of each other."""
         rows = [[None if np.isnan(x) else float(x) for x in row] for row in zip(*costs[:3], strict=True)]
         pairs = zip([*advised, *others], [rows[0]] * len(advised) + rows[1:], strict=True)
         candidates = [Candidate._make((*cell, *row)) for cell, row in pairs]
-        return Outlook(candidates, len(advised), costs.method, costs.error)
+        return Outlook(rules, candidates, len(advised), costs.method, costs.error)
 
     @property
     def shots_left(self) -> float:
@@ -51,6 +53,9 @@ class Outlook:
         rival = self.candidates[self.advised]
         if rival.chance < ours.chance + 0.0005:
             return None
+        ours, rival = (
+            c._replace(cell=self.rules.label(self.rules.parse_cell(c.cell))) for c in (ours, rival)
+        )
         start, saved = f"{rival.cell} is likelier to hit than {ours.cell}", rival.shots_left - ours.shots_left
         figures = (
             f"{ours.shots_left:.2f} shots left with {ours.cell}, {rival.shots_left:.2f} with {rival.cell}"

@@ -9,8 +9,7 @@ from sunkcost.game import shots_in_hand, volley_size
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cases import Cases
-from sunkcost.inference.effort import Budget, Effort, has_few_covers
-from sunkcost.inference.mixture import Mixture, Part
+from sunkcost.inference.effort import PLAYOUT, Effort, has_few_covers
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
@@ -18,7 +17,6 @@ from sunkcost.kernels.core.referee import fire, hide
 from sunkcost.kernels.count.walk import NO_TWINS, list_layouts
 
 FEWEST_GAMES, _MOST_GAMES = 16, 4096
-_QUICK = Budget(count=10**5, slide=32)
 
 
 class Playout:
@@ -35,7 +33,9 @@ class Playout:
         self.rules, self._agent, self._copies = position.rules, agent, cases.copies
         width = len(cases.games) + (len(cases.games) > 1)
         self._rows = rows = np.arange(len(fleets) * width).reshape(-1, width)
-        batch = replace(position, effort=Effort.GLANCE, given=(), undecided=False).take(0 * rows.ravel())
+        batch = replace(position.uniform, effort=Effort.ROUGH, given=(), undecided=False).take(
+            0 * rows.ravel()
+        )
         batch.lanes[rows] = np.arange(len(fleets))[:, None]
         if seeds is not None:
             batch.seeds[rows] = seeds[:, None]
@@ -89,18 +89,17 @@ def listed(cases: Cases, most: int) -> weighted.Sample | None:
     return weighted.Sample(np.concatenate(fleets), np.array(weights))
 
 
-def drawn(cases: Cases, mixture: Mixture | None, count: int, seed: int) -> tuple[Array, float] | None:
+def drawn(cases: Cases, count: int, seed: int) -> tuple[Array, float] | None:
     """So many fleets from one population, and its estimate of the position's weight."""
     batch, rng, pools = cases.batch, np.random.default_rng(seed), []
-    parts = mixture.parts if mixture else [Part(1, batch.rules.touch, np.empty((0, 0)), 1)]
     for case, copies in enumerate(map(float, cases.copies)):
-        for share, touch, prior, total in parts:
-            found = weighted.sample(
-                weighted.under(batch, touch), prior, 500 + 4 * count, int(rng.integers(2**53)), case
-            )
-            pools.append((found.fleets, found.weights * copies * share / total))
-        if mixture and len(mixture.shares):
-            found = mixture.recalled(batch, case)
+        belief = batch.belief(case)
+        for way in weighted.ways(batch, case):
+            strict = weighted.under(batch, way.touch)
+            found = weighted.sample(strict, way.weights, 500 + 4 * count, int(rng.integers(2**53)), case)
+            pools.append((found.fleets, found.weights * copies * way.share / way.total))
+        if len(belief.shares):
+            found = weighted.agreeing(batch, case, belief.fleets, belief.shares)
             pools.append((found.fleets, found.weights * copies))
     fleets, weights = map(np.concatenate, zip(*pools, strict=True))
     if not weights.any():
@@ -110,7 +109,7 @@ def drawn(cases: Cases, mixture: Mixture | None, count: int, seed: int) -> tuple
 
 def _mixed(batch: Batch, copies: Array) -> Array:
     """[games, ships, slots]: the chances of placements, from a row for each game and case."""
-    found = odds(batch, effort=_QUICK)
+    found = odds(batch, PLAYOUT)
     shares = found.totals.reshape(-1, len(copies)) * copies.astype(float)
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), np.finfo(float).tiny)
     by_case = found.placements.reshape(*shares.shape, *found.placements.shape[1:])

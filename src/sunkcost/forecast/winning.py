@@ -15,9 +15,9 @@ from sunkcost.agents.registry import AgentSpec, built_in_name, make_agent
 from sunkcost.forecast.playout import FEWEST_GAMES, Playout, affordable, drawn, listed
 from sunkcost.game import Fleet, Position, Rules, keeps_turn, shots_in_hand, volley_size
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import Cases, split
 from sunkcost.inference.effort import is_crowded
-from sunkcost.inference.mixture import Mixture
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
 
@@ -60,18 +60,16 @@ class Standing(NamedTuple):
     """The shots left of the mover's volley."""
 
 
-def prospects(
-    now: Standing, against: AgentSpec, mixture: Mixture | None, seed: int, work: int = WORK
-) -> Prospects:
+def prospects(now: Standing, against: AgentSpec, belief: Belief, seed: int, work: int = WORK) -> Prospects:
     rules, name = now.mine.rules, built_in_name(against)
     stand_in, slowness = _stand_in(rules)
     against, quick = stand_in if name in _SEARCHERS else against, name in (*QUICK, *_SEARCHERS)
     work = int(work / slowness)
-    mine, theirs = Batch.of([now.mine], seed), Batch.of([now.theirs], seed)
-    cases = split(mine, [mixture] if mixture else None, by_name=True)
+    mine, theirs = Batch.of([now.mine], seed).believing(belief), Batch.of([now.theirs], seed)
+    cases = split(mine, by_name=True)
     games, paired = min(affordable(mine, len(cases.games), work), _ENOUGH), _shrinks(rules)
     their_games = min(games, affordable(theirs, 1, work)) if quick else FEWEST_GAMES
-    fleets = _fleets(cases, mixture, their_games if paired else games, int(mine.seeds[0]))
+    fleets = _fleets(cases, their_games if paired else games, int(mine.seeds[0]))
     if fleets is None:
         return Prospects(None, None, None, None, None)
     own, seeds = np.array([mine.tables.encode(now.fleet)], np.int16), _seeds(mine, their_games)
@@ -119,12 +117,12 @@ def _seeds(position: Batch, games: int) -> Array:
     return derive(position.seeds.repeat(games), np.arange(games))
 
 
-def _fleets(cases: Cases, mixture: Mixture | None, count: int, seed: int) -> Array | None:
+def _fleets(cases: Cases, count: int, seed: int) -> Array | None:
     """Where there are no more layouts than that, each as often as it is likely."""
-    if not mixture and (few := listed(cases, count)):
+    if cases.batch.is_uniform and (few := listed(cases, count)):
         ends = np.rint(np.cumsum(few.weights) * count / few.weights.sum()).astype(int)
         return few.fleets.repeat(np.diff(ends, prepend=0), axis=0)
-    found = drawn(cases, mixture, count, seed)
+    found = drawn(cases, count, seed)
     return found[0] if found else None
 
 

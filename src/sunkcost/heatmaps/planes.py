@@ -43,7 +43,7 @@ def with_odds(batch: Batch) -> tuple[Array, Array]:
     The prior is each placement's chance under uniform fleets, or 0 once it has no unshot cell. Each shape
     adds a plane: the root of its chance to lie on a cell, which on a hit tells whose hit that is.
     """
-    chances = odds(batch, effort=Effort.GLANCE).placements
+    chances = odds(batch.uniform, effort=Effort.ROUGH).placements
     covers = cover(batch.rules)
     prior = np.zeros((len(covers), len(batch), chances.shape[2]), np.float32)
     for ship, shape in enumerate(batch.geometry.shape):

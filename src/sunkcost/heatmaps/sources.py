@@ -10,7 +10,8 @@ from sunkcost.game import Rules
 from sunkcost.heatmaps.model import SHIPPED, Model
 from sunkcost.inference import effort
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.odds import Odds, odds, per_ship_density
+from sunkcost.inference.odds import odds, per_ship_density
+from sunkcost.inference.result import Odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.outcomes import outcome_entropy
 
@@ -61,8 +62,7 @@ class MonteCarloSource(Source):
 
     def __init__(self, samples: int = SAMPLES) -> None:
         within("samples", samples, 1, 100_000)
-        # On a crowded board a small population can die out.
-        self.budget = effort.Budget(slide=samples, sample=effort.SAMPLES, slide_stream=3)
+        self.budget = effort.sampled(samples)
 
     def sample(self, batch: Batch) -> Odds:
         return odds(batch, effort=self.budget)

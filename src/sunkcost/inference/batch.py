@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sunkcost.game import Position, Rules, Shot
+from sunkcost.inference.belief import UNIFORM, Belief
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.sunk import sink, wholly_hit
 from sunkcost.inference.tables import Tables, ships_meant, tables
@@ -27,6 +29,7 @@ from sunkcost.kernels.core.rng import derive
 
 _MARKS = {"miss": MISS, "hit": HIT, "sunk": SUNK}
 _RESULTS = {mark: result for result, mark in _MARKS.items()}
+_NO_BELIEFS = np.empty(0, object)
 _OPENING = 12
 """For this many shots, many games of a batch are in the same position."""
 
@@ -47,6 +50,8 @@ class Batch:
     """[games] or empty: the positions that it was made of, for what the arrays do not hold."""
     undecided: bool = False
     """Whether a line on sunk ships leaves a choice. `allowed` then suits any, and `odds` sums the cases."""
+    beliefs: Array = field(default_factory=lambda: _NO_BELIEFS)
+    """[games] of `Belief`, or empty if every layout is equally likely in all of them."""
     known: dict[Any, Any] = field(default_factory=dict, init=False)
     """The odds that were worked out for it since its last shot."""
 
@@ -115,6 +120,27 @@ class Batch:
         """[games, cells]"""
         return np.asarray(self.boards.marks == UNSHOT)
 
+    @property
+    def is_uniform(self) -> bool:
+        return not len(self.beliefs)
+
+    @property
+    def uniform(self) -> "Batch":
+        """The same positions without their beliefs."""
+        return self if self.is_uniform else self._unbelieving
+
+    @cached_property
+    def _unbelieving(self) -> "Batch":
+        return replace(self, beliefs=_NO_BELIEFS)
+
+    def belief(self, game: int = 0) -> Belief:
+        return UNIFORM if self.is_uniform else self.beliefs[game]
+
+    def believing(self, beliefs: Belief | Array) -> "Batch":
+        """Under one belief, or one for each game. All of them must be uniform, or none."""
+        each = np.full(len(self), beliefs, object)
+        return self.uniform if each[0].is_uniform else replace(self, beliefs=each)
+
     def move_seeds(self, purpose: int = 0) -> Array:
         """[games]: a seed for this move alone. Give each use of randomness in a move its own `purpose`."""
         return derive(self.seeds, self.boards.shots + 1024 * purpose)
@@ -124,11 +150,15 @@ class Batch:
         boards = Boards(*(array.take(games, axis=0) for array in self.boards))
         seeds, lanes, unordered = self.seeds[games], self.lanes[games], self.unordered[games]
         given = self.given and tuple(self.given[game] for game in games)
-        return replace(self, boards=boards, seeds=seeds, lanes=lanes, unordered=unordered, given=given)
+        beliefs = self.beliefs if self.is_uniform else self.beliefs[games]
+        return Batch(
+            self.tables, boards, seeds, lanes, unordered, self.effort, given, self.undecided, beliefs
+        )
 
     def distinct(self, tags: Array | int = 0) -> tuple["Batch", Array]:
         """A batch without most repeats of a position and a small tag, and where each game is in it."""
-        if len(self) == 1 or self.undecided or self.boards.shots.max() >= _OPENING:
+        alike = len(self) > 1 and not self.undecided and (self.beliefs == self.beliefs[:1]).all()
+        if not alike or self.boards.shots.max() >= _OPENING:
             return self, np.arange(len(self))
         allowed, tags = self.boards.allowed.reshape(len(self), -1), np.full(len(self), tags, np.int8)
         rows = np.column_stack([self.boards.marks, allowed.view(np.int8), tags])

@@ -5,7 +5,7 @@ tells apart, one choice stands for all.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from math import comb
 from typing import NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 
 from sunkcost.errors import InputError
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.mixture import Mixture
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.sunk import sink, wholly_hit
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.count.walk import NO_TWINS, list_layouts
@@ -32,18 +32,14 @@ class Cases(NamedTuple):
     """[cases]: how many choices it stands for, as Python integers."""
 
 
-def split(batch: Batch, mixtures: Sequence[Mixture] | None = None, by_name: bool = False) -> Cases:
+def split(batch: Batch, by_name: bool = False) -> Cases:
     """The cases that a short search does not rule out. A position that leaves no choice is its own case.
 
-    Ships of one shape are told apart by any announcement, by each position's prior, and `by_name` if asked.
+    Ships of one shape are told apart by any announcement, by each position's belief, and `by_name` if asked.
     """
     if not batch.undecided:
         return Cases(batch, np.arange(len(batch)), np.ones(len(batch), object))
-    found = [
-        (game, *case)
-        for game in range(len(batch))
-        for case in _cases(batch, game, mixtures[game] if mixtures else None, by_name)
-    ]
+    found = [(game, *case) for game in range(len(batch)) for case in _cases(batch, game, by_name)]
     games = np.array([case[0] for case in found], np.int64)
     cases = replace(batch.take(games), undecided=False)
     for row, (_, marks, allowed, _) in enumerate(found):
@@ -57,11 +53,9 @@ def decided(batch: Batch) -> Batch:
     return cases.batch if cases.games.tolist() == list(range(len(batch))) else batch
 
 
-def _cases(
-    batch: Batch, game: int, mixture: Mixture | None, by_name: bool
-) -> Iterator[tuple[Array, Array, int]]:
+def _cases(batch: Batch, game: int, by_name: bool) -> Iterator[tuple[Array, Array, int]]:
     """The marks, the allowed placements and the copies of each."""
-    position = batch.given[game]
+    position, belief = batch.given[game], batch.belief(game)
     t, marks, allowed = batch.tables, batch.boards.marks[game], batch.boards.allowed[game]
     grid = position.shots[: position.unordered]
     whole, hits = wholly_hit(t, grid), sum(shot.result != "miss" for shot in grid)
@@ -69,7 +63,7 @@ def _cases(
     for ships, count in position.sunk_among:
         kinds = defaultdict(list)
         for ship in filter(could_sink.__getitem__, ships):
-            told = allowed[ship].tobytes(), _habits(mixture, ship), by_name and t.rules.fleet[ship].name
+            told = allowed[ship].tobytes(), _habits(belief, ship), by_name and t.rules.fleet[ship].name
             kinds[t.geometry.shape[ship], told].append(ship)
         choices = _choose(choices, list(kinds.values()), count, t.geometry.length, hits)
     among = {ship for ships, _ in position.sunk_among for ship in ships}
@@ -103,9 +97,6 @@ def _choose(
     return [(down, copies) for down, copies, wanted in growing if not wanted]
 
 
-def _habits(mixture: Mixture | None, ship: int) -> Hashable:
-    """All that a prior believes of a ship."""
-    if mixture is None:
-        return None
-    recalled = mixture.fleets[:, ship : ship + 1].tobytes()
-    return *(part.weights[ship].tobytes() for part in mixture.parts), recalled
+def _habits(belief: Belief, ship: int) -> Hashable:
+    """All that is believed of a ship."""
+    return *(way.weights[ship].tobytes() for way in belief.ways), belief.fleets[:, ship : ship + 1].tobytes()

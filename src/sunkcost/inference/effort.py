@@ -7,22 +7,23 @@ from enum import Enum
 from typing import NamedTuple
 
 from sunkcost.game import Rules
+from sunkcost.inference.tables import Tables
 from sunkcost.kernels.count.exact import MOST_FREE
 
-BULK_BYTES, PROMPT_BYTES, PATIENT_BYTES = 512 << 10, 400 << 20, 700 << 20
+BULK_BYTES, ADVICE_BYTES, EXACT_BYTES = 512 << 10, 400 << 20, 700 << 20
 """For a sweep. Filling one takes about two nanoseconds a byte."""
-SAMPLES = 1000
-GOAL, ROUGH = 0.01, 0.02
+SAMPLES, VOLLEY_SAMPLES = 1000, 200
+GOAL, POOR = 0.01, 0.02
 """The standard error of a cell's chance that sampling works toward, and that past which it warns."""
 LONGEST_COUNT = 10**12
 
 
 class Effort(Enum):
-    GLANCE = "a few microseconds, for many positions a move"
+    ROUGH = "a few microseconds, for many positions a move"
     BULK = "one move of many games"
     SETUP = "a tenth of a second"
-    PROMPT = "about two seconds, or ten where sampling is hard, while a person waits"
-    PATIENT = "exact, if that can be done in a quarter of an hour"
+    ADVICE = "about two seconds, or ten where sampling is hard, while a person waits"
+    EXACT = "exact, if that can be done in a quarter of an hour"
 
 
 class Budget(NamedTuple):
@@ -35,8 +36,6 @@ class Budget(NamedTuple):
     slide: int = 0
     sample: int = 0  # Fleets in a population.
     populations: int = 1  # How many are sampled. Their spread gives the error.
-    slide_stream: int = 1
-    sample_stream: int | None = 1  # The `purpose` of the move's seeds, or None for the game's own.
     long_count: int = 0  # As `count`, but begun only if an estimate says that it may be enough.
     temper: int = 0  # In the same units, shared by the positions on which the populations disagree.
     overlaps: bool = False  # Whether the estimate for uniform fleets allows for free ships that overlap.
@@ -44,6 +43,24 @@ class Budget(NamedTuple):
 
 CLOSE = Budget(estimate=True, overlaps=True)
 """For few ships that may touch: nearly exact odds in a few microseconds."""
+SHORT_COUNT, FULL_COUNT, SHORT_SWEEP = Budget(count=10**5), Budget(count=10**8), Budget(sweep=BULK_BYTES)
+"""Exact odds or none."""
+PLAYOUT = Budget(count=10**5, slide=32)
+
+
+def count_up_to(layouts: int) -> Budget:
+    """Counting a position takes far less work than it has layouts, so one that takes more is too large."""
+    return Budget(count=10**5 + layouts)
+
+
+def sampled(fleets: int) -> Budget:
+    """From so many whole fleets. On a crowded board a small population can die out, so a larger follows."""
+    return Budget(slide=fleets, sample=SAMPLES)
+
+
+def for_volleys(fleets: int = VOLLEY_SAMPLES) -> Budget:
+    """Volleys leave too many open hits to walk. A count is tried for a part of the time of sampling."""
+    return Budget(count=500 * fleets, slide=fleets)
 
 
 def has_many_ships(rules: Rules) -> bool:
@@ -72,21 +89,22 @@ def crowded_budget(rules: Rules, sweep: int) -> Budget:
 def for_shots(effort: Effort, rules: Rules, quick: Effort | Budget) -> Effort | Budget:
     """An agent's own `quick` odds will do, unless a person waits under rules where those can be far off.
 
-    On a crowded board they are too slow for a glance.
+    On a crowded board they are too slow for rough odds.
     """
-    if effort is Effort.GLANCE and is_crowded(rules):
+    if effort is Effort.ROUGH and is_crowded(rules):
         return effort
-    return effort if effort in (Effort.PROMPT, Effort.PATIENT) and not has_few_covers(rules) else quick
+    return effort if effort in (Effort.ADVICE, Effort.EXACT) and not has_few_covers(rules) else quick
 
 
-def budget_for(effort: Effort | Budget, rules: Rules, words: int, accounts: int = 0) -> Budget:
-    """For uniform fleets, or for each of a prior's `accounts`. A set of placements has so many `words`."""
+def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0) -> Budget:
+    """For uniform fleets, or for each of a belief's `ways` to hide."""
     if isinstance(effort, Budget):
         return effort
+    rules, words = t.rules, t.everywhere.shape[1]
     many, squared = has_many_ships(rules), len(rules.fleet) ** 2
-    if accounts and effort in (Effort.GLANCE, Effort.BULK):
+    if ways and effort in (Effort.ROUGH, Effort.BULK):
         return Budget(estimate=True) if has_few_covers(rules) else Budget(sample=SAMPLES)
-    if effort is Effort.GLANCE:
+    if effort is Effort.ROUGH:
         if has_mean_field(rules):
             return Budget(sweep=BULK_BYTES // 4, estimate=True)
         return Budget(estimate=True) if has_few_covers(rules) else Budget(count=10**4, slide=32)
@@ -96,14 +114,14 @@ def budget_for(effort: Effort | Budget, rules: Rules, words: int, accounts: int 
         # With many ships most counts fail, so they are kept short.
         return Budget(count=10**6 if many else 4 * 10**8, sample=SAMPLES)
     # Weights slow a count far more than a sweep, which then pays wherever ships may not touch.
-    sweeps = many or (accounts > 0 and rules.touch == "none")
-    if effort is Effort.PATIENT:
-        return Budget(sweep=sweeps * PATIENT_BYTES, count=10**8, long_count=LONGEST_COUNT)
+    sweeps = many or (ways > 0 and rules.touch == "none")
+    if effort is Effort.EXACT:
+        return Budget(sweep=sweeps * EXACT_BYTES, count=10**8, long_count=LONGEST_COUNT)
     if effort is Effort.SETUP:
-        return Budget(sweep=sweeps * 10**8 // 3, count=10**8, sample=500_000 // squared, sample_stream=None)
+        return Budget(sweep=sweeps * 10**8 // 3, count=10**8, sample=500_000 // squared)
     fleets = min(max(2_500_000 // (squared * words), 500), 20_000)
-    sampling = Budget(sample=fleets, populations=16, temper=8 * 10**9 // (2 if accounts > 1 else 1))
-    if not accounts:
-        return sampling._replace(sweep=sweeps * PROMPT_BYTES, count=(5 if many else 15) * 10**8)
-    work, fleets = 75 * 10**7 // accounts, max(fleets // (3 * accounts), 200)
+    sampling = Budget(sample=fleets, populations=16, temper=8 * 10**9 // (2 if ways > 1 else 1))
+    if not ways:
+        return sampling._replace(sweep=sweeps * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
+    work, fleets = 75 * 10**7 // ways, max(fleets // (3 * ways), 200)
     return sampling._replace(sweep=sweeps * work // 3, count=work, sample=fleets)

@@ -1,4 +1,4 @@
-"""Every layout of a position as a list, each with its weight under a prior."""
+"""Every layout of a position as a list, each with its weight under its belief."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Way
 from sunkcost.inference.effort import has_mean_field
-from sunkcost.inference.mixture import Mixture, Part
-from sunkcost.inference.odds import Odds
+from sunkcost.inference.result import Odds
+from sunkcost.inference.tables import Tables
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.count.walk import list_layouts
@@ -25,27 +26,24 @@ class Listed(NamedTuple):
 
 def sizes(found: Odds) -> Array:
     """[games]: about how many layouts `every_layout` would list, from the odds for uniform fleets."""
-    counted = (found.exact | (not has_mean_field(found.batch.rules))) & (found.totals > 0)
-    return np.where(counted, found.totals / _swaps(_twins(found.batch)), np.inf)
+    counted = (found.exact | (not has_mean_field(found.tables.rules))) & (found.totals > 0)
+    return np.where(counted, found.totals / _swaps(_twins(found.tables)), np.inf)
 
 
-def every_layout(batch: Batch, game: int, most: int, mixture: Mixture | None = None) -> Listed | None:
-    """None for none, or more than `most`. Swapping ships that nothing tells apart gives no new one."""
-    parts = (
-        mixture.parts if mixture else [Part(1, batch.rules.touch, np.empty((len(batch.rules.fleet), 0)), 1)]
-    )
-    twins = _twins(batch)
-    for table in (batch.boards.allowed[game], *(part.weights for part in parts)):
+def every_layout(batch: Batch, game: int, most: int) -> Listed | None:
+    """None for none, or more than `most`. Swapping ships that nothing tells away gives no new one."""
+    belief, twins, ways = batch.belief(game), _twins(batch.tables), weighted.ways(batch, game)
+    for table in (batch.boards.allowed[game], *(way.weights for way in ways)):
         twins[:-1] &= (table[:-1] == table[1:]).all(axis=1)
-    found = [mixture.recalled(batch, game)] if mixture and len(mixture.shares) else []
-    for touch in dict.fromkeys(part.touch for part in parts):
+    found = [weighted.agreeing(batch, game, belief.fleets, belief.shares)] if len(belief.shares) else []
+    for touch in dict.fromkeys(way.touch for way in ways):
         strict, work = weighted.under(batch, touch), _LEAST_WORK + _WORK_EACH * most
         marks, allowed = strict.boards.marks[game], strict.boards.allowed[game]
         fleets, complete = list_layouts(strict.geometry, marks, allowed, most + 1, work, twins)
         if not complete:
             return None
-        mine = [part for part in parts if part.touch == touch]
-        weights = _swaps(twins) * _weights(fleets, mine) if mixture else np.ones(len(fleets))
+        mine = [way for way in ways if way.touch == touch]
+        weights = np.ones(len(fleets)) if batch.is_uniform else _swaps(twins) * _weights(fleets, mine)
         found.append(weighted.Sample(fleets, weights))
     fleets, weights = map(np.concatenate, zip(*found, strict=True))
     if not weights.all():
@@ -53,10 +51,9 @@ def every_layout(batch: Batch, game: int, most: int, mixture: Mixture | None = N
     return Listed(_slots(batch, game, fleets, twins), weights) if len(weights) else None
 
 
-def _twins(batch: Batch) -> Array:
+def _twins(t: Tables) -> Array:
     """[ships]: whether no answer tells a ship from the next."""
-    feedback = batch.tables.feedback
-    traits = np.array([batch.geometry.shape, feedback.on_hit, feedback.on_sinking])
+    traits = np.array([t.geometry.shape, t.feedback.on_hit, t.feedback.on_sinking])
     return np.append((traits[:, :-1] == traits[:, 1:]).all(axis=0), False)
 
 
@@ -69,9 +66,9 @@ def _swaps(twins: Array) -> float:
     return float(np.prod(np.arange(1.0, len(twins) + 1) - _firsts(twins)))
 
 
-def _weights(fleets: Array, parts: list[Part]) -> Array:
-    tables = np.stack([part.weights for part in parts], axis=-1)
-    products = np.array([part.share / part.total for part in parts])
+def _weights(fleets: Array, ways: list[Way]) -> Array:
+    tables = np.stack([way.weights for way in ways], axis=-1)
+    products = np.array([way.share / way.total for way in ways])
     for table, placements in zip(tables, fleets.T, strict=True):
         products = products * table[placements]
     return np.asarray(products.sum(axis=1))

@@ -4,19 +4,19 @@ Each takes the placements' weights [games, ships, slots], or None where every la
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
 
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.checkpoints import checkpoint
+from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.effort import Budget, has_mean_field
-from sunkcost.inference.noise import is_settled
-from sunkcost.inference.offers import Guess
-from sunkcost.inference.patience import count_cost, wait_for
+from sunkcost.inference.long_count import count_cost, wait_for
+from sunkcost.inference.proposals import Guess
+from sunkcost.inference.result import Odds, is_settled
 from sunkcost.inference.sweep import MOST_WAYS, corners, swept, whole_number
 from sunkcost.inference.tables import unpack
 from sunkcost.inference.tempering import Ladders
@@ -34,56 +34,10 @@ from sunkcost.kernels.sample.slide import sample_each
 NO_WEIGHTS = np.empty((0, 0, 0))
 
 
-class Found(NamedTuple):
-    """What `Odds` holds, with NaN for the total of a position that the method did not reach."""
-
-    totals: Array
-    placements: Array
-    exact: Array
-    layouts: Array
-    noise: Array
-    doubt: Array
-
-    @staticmethod
-    def of(batch: Batch, budget: Budget, totals: Array, placements: Array, exact: bool = False) -> "Found":
-        noise = np.zeros((len(batch), budget.populations, batch.rules.cells))
-        layouts, doubt = np.full(len(batch), None), np.zeros(len(batch))
-        return Found(totals, placements, np.full(len(batch), exact), layouts, noise, doubt)
-
-    @staticmethod
-    def nothing(batch: Batch, budget: Budget) -> "Found":
-        chances = np.zeros(batch.tables.by_placement(len(batch)))
-        return Found.of(batch, budget, np.full(len(batch), np.nan), chances)
-
-    @staticmethod
-    def empty_sum(batch: Batch, budget: Budget) -> "Found":
-        """To `add` to. Until `normalised`, it holds weights in place of the placements' chances."""
-        return Found.of(
-            batch, budget, np.zeros(len(batch)), np.zeros(batch.tables.by_placement(len(batch))), True
-        )
-
-    def add(self, game: int, scale: float, other: "Found", row: int) -> None:
-        """So many times the layouts of one of the `other` positions."""
-        self.totals[game] += scale * other.totals[row]
-        self.placements[game] += scale * other.totals[row] * other.placements[row]
-        self.exact[game] &= other.exact[row]
-        self.noise[game] += scale * other.noise[row]
-        self.doubt[game] += scale * other.doubt[row]
-
-    def normalised(self) -> "Found":
-        return self._replace(
-            placements=self.placements / np.where(self.totals > 0, self.totals, 1)[:, None, None]
-        )
-
-    def put(self, games: Array | list[int], other: "Found") -> None:
-        for field, values in zip(self, other, strict=True):
-            field[games] = values
-
-
-def _sweep(batch: Batch, weights: Array | None, budget: Budget) -> Found:
+def _sweep(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     given = NO_WEIGHTS if weights is None else weights
     ways, factors, chances = swept(batch, given, budget.sweep)
-    found = Found.of(batch, budget, ways * factors.prod(axis=1), chances, True)
+    found = Odds.of(batch, budget, ways * factors.prod(axis=1), chances, True)
     if weights is None and not budget.estimate:
         found.totals[ways >= MOST_WAYS] = np.nan
         for game in np.flatnonzero(found.totals >= 0).tolist():
@@ -92,17 +46,17 @@ def _sweep(batch: Batch, weights: Array | None, budget: Budget) -> Found:
     return found
 
 
-def _count(batch: Batch, weights: Array | None, budget: Budget) -> Found:
+def _count(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     if weights is not None and not weighted.is_even(batch.rules, weights):
-        return Found.of(batch, budget, *weigh_each(batch.geometry, batch.boards, weights, budget.count), True)
+        return Odds.of(batch, budget, *weigh_each(batch.geometry, batch.boards, weights, budget.count), True)
     totals, chances = count_each(batch.geometry, batch.boards, budget.count)
-    found = Found.of(batch, budget, np.where(totals < 0, np.nan, totals), chances, True)
-    return found._replace(layouts=totals.astype(object))
+    found = Odds.of(batch, budget, np.where(totals < 0, np.nan, totals), chances, True)
+    return replace(found, layouts=totals.astype(object))
 
 
-def _long_count(batch: Batch, weights: Array | None, budget: Budget) -> Found:
+def _long_count(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     costs = [count_cost(batch, game, weights) for game in range(len(batch))]
-    found = Found.nothing(batch, budget)
+    found = Odds.blank(batch, budget)
     if rows := [game for game, cost in enumerate(costs) if cost.may_fit(budget.long_count)]:
         given, longer = None if weights is None else weights[rows], budget._replace(count=budget.long_count)
         seconds = sum(costs[game].seconds for game in rows)
@@ -110,23 +64,22 @@ def _long_count(batch: Batch, weights: Array | None, budget: Budget) -> Found:
     return found
 
 
-def _estimate(batch: Batch, weights: Array | None, budget: Budget) -> Found:
+def _estimate(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     """The walk over the covers of the hits, or the mean field, which gives no total."""
     if weights is not None or not has_mean_field(batch.rules):
         given = NO_WEIGHTS if weights is None else weights
         overlaps = budget.overlaps and weights is None
-        return Found.of(batch, budget, *estimate_all(batch.geometry, batch.boards, given, overlaps))
+        return Odds.of(batch, budget, *estimate_all(batch.geometry, batch.boards, given, overlaps))
     chances = mean_field(batch.geometry, corners(batch.rules), batch.boards)
-    return Found.of(batch, budget, np.ones(len(batch)), chances)
+    return Odds.of(batch, budget, np.ones(len(batch)), chances)
 
 
-def _sampled(batch: Batch, weights: Array | None, budget: Budget, sliding: bool) -> Found:
-    fleets, stream = (budget.slide, budget.slide_stream) if sliding else (budget.sample, budget.sample_stream)
+def _sampled(batch: Batch, weights: Array | None, budget: Budget, sliding: bool) -> Odds:
+    fleets, purpose = (budget.slide, 3) if sliding else (budget.sample, 1)
     given, g, games = NO_WEIGHTS if weights is None else weights, batch.geometry, len(batch)
     if budget.populations == 1:
-        seeds = batch.seeds if stream is None else batch.move_seeds(stream)
-        totals, chances = sample_each(g, batch.boards, given, fleets, seeds, sliding)
-        return Found.of(batch, budget, np.where(totals > 0, totals, np.nan), chances)
+        totals, chances = sample_each(g, batch.boards, given, fleets, batch.move_seeds(purpose), sliding)
+        return Odds.of(batch, budget, np.where(totals > 0, totals, np.nan), chances)
     totals, sums, covered = np.zeros(games), np.zeros(batch.tables.by_placement(games)), []
     for population in range(budget.populations):
         checkpoint()
@@ -136,15 +89,15 @@ def _sampled(batch: Batch, weights: Array | None, budget: Budget, sliding: bool)
         covered.append(spread(g, chances) * total[:, None])
     totals[totals == 0] = np.nan
     noise = np.stack(covered, axis=1) - np.mean(covered, axis=0)[:, None]
-    found = Found.of(batch, budget, totals / budget.populations, sums / totals[:, None, None])
+    found = Odds.of(batch, budget, totals / budget.populations, sums / totals[:, None, None])
     for game, cells in enumerate(spread(g, found.placements) if budget.temper else ()):
         if not is_settled(found.totals[game], cells, noise[game]):
             found.totals[game] = np.nan
-    return found._replace(noise=noise)
+    return replace(found, noise=noise)
 
 
-def _temper(batch: Batch, weights: Array | None, budget: Budget) -> Found:
-    found = Found.nothing(batch, budget)
+def _temper(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
+    found = Odds.blank(batch, budget)
     for game in range(len(batch)):
         guess = Guess(batch, game, None if weights is None else weights[game])
         if guess.impossible:
@@ -161,7 +114,7 @@ def _temper(batch: Batch, weights: Array | None, budget: Budget) -> Found:
     return found
 
 
-METHODS: dict[str, Callable[[Batch, Array | None, Budget], Found]] = {
+METHODS: dict[str, Callable[[Batch, Array | None, Budget], Odds]] = {
     "sweep": _sweep,
     "count": _count,
     "long_count": _long_count,

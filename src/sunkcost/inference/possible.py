@@ -45,29 +45,28 @@ def check_possible(position: Position) -> None:
     failing = (False, exists)  # A proof is traced back only as far as there is one.
     sound = bisect_left(ends[:-1], True, key=lambda n: has_layout(position.prefix(n)) in failing)
     end = ends[sound]
-    shot = position.shots[end - 1].text(position.rules)
+    shot = position.shots[end - 1].text(position.rules, labelled=True)
     culprit = "the grid" if end == position.unordered else f"entry {end}, {shot},"
     if exists is None and has_layout(position.prefix(end)) is None:
         raise InputError(
             f"a long search neither found a fleet that agrees nor ruled one out: check {culprit} for a slip"
         )
-    cure = _cure(position.prefix(end))
-    raise ImpossiblePosition(
-        f"{culprit} is impossible: no fleet agrees with the position up to there{cure}",
-        end - 1,
-    )
+    cure, tip = _cure(position.prefix(end))
+    cause = f"{culprit} is impossible: no fleet agrees with the position up to there{cure}"
+    raise ImpossiblePosition(cause, end - 1, tip=tip)
 
 
-def _cure(position: Position) -> str:
-    """A hint, if the last entry may be impossible only because a sinking went unsaid."""
+def _cure(position: Position) -> tuple[str, str]:
+    """A hint and a tip, if the last entry may be impossible only because a sinking went unsaid."""
     rules, last = position.rules, position.shots[-1]
-    is_grid = len(position.shots) == position.unordered
+    is_grid, sunk = len(position.shots) == position.unordered, last._replace(result="sunk")
     if (position.sunk is not None and is_grid) or rules.feedback == "silent":
-        return ""
+        return "", ""
+    if not is_grid and last.result == "hit" and has_layout(position.prefix(-1).after(sunk)):
+        return f". If that shot sank the ship, write {sunk.text(rules, labelled=True)}", ""
+    if not has_layout(replace(position, rules=replace(rules, feedback="silent"))):
+        return "", ""
     if is_grid:
         hint = "An x is a hit on a ship afloat: mark a sunk ship's cells with #, or add a line such as 1 sunk"
-    elif last.result == "hit" and has_layout(position.prefix(-1).after(sunk := last._replace(result="sunk"))):
-        return f". If that shot sank the ship, write {sunk.text(rules)}"
-    else:
-        hint = "If not every sinking is noted, write sunk for each, or use --feedback silent"
-    return f". {hint}" if has_layout(replace(position, rules=replace(rules, feedback="silent"))) else ""
+        return f". {hint}", ""
+    return ". If not every sinking is noted, write sunk for each", ", or use --feedback silent"

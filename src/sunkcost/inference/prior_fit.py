@@ -18,13 +18,13 @@ from scipy.special import logsumexp
 
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
-from sunkcost.inference.prior import HUMAN_FILE
 from sunkcost.inference.tables import tables
 from sunkcost.inference.weighted import coverage
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
 from sunkcost.kernels.sample.fleets import uniform_fleets
 from sunkcost.support.files import read_text, write_text
+from sunkcost.support.folders import DATA
 
 _FLEETS, _SEED = 1_000_000, 0
 _RIDGE = 0.002
@@ -82,7 +82,7 @@ if __name__ == "__main__":
     try:
         if len(sys.argv) != 2:
             raise InputError("give the path of battleship_game_squares.csv")
-        write_text(HUMAN_FILE, json.dumps(fit(sys.argv[1])) + "\n")
+        write_text(DATA / "human.json", json.dumps(fit(sys.argv[1])) + "\n")
     except InputError as problem:
         print(f"Error: {problem}", file=sys.stderr)
         sys.exit(2)

@@ -9,8 +9,8 @@ import numpy as np
 
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.checkpoints import checkpoint
-from sunkcost.inference.effort import PROMPT_BYTES
+from sunkcost.inference.cancelling import checkpoint
+from sunkcost.inference.effort import ADVICE_BYTES
 from sunkcost.inference.tables import pack, tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.sample.meanfield import Corners
@@ -86,7 +86,7 @@ def swept(batch: Batch, weights: Array, budget: int) -> tuple[Array, Array, Arra
 class Sweep:
     """One position, swept with every layout counted once. It is `possible` only if it fits the budget."""
 
-    def __init__(self, batch: Batch, game: int = 0, budget: int = PROMPT_BYTES, dtype: type = float) -> None:
+    def __init__(self, batch: Batch, game: int = 0, budget: int = ADVICE_BYTES, dtype: type = float) -> None:
         boards, self._weights = batch.boards, np.ones(batch.tables.by_placement(1)[1:])
         self._plan = make_plan(
             batch.geometry, ranks(batch.rules), boards.marks[game], boards.allowed[game], self._weights

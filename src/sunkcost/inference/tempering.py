@@ -6,10 +6,10 @@ forget how they began.
 
 import numpy as np
 
-from sunkcost.inference.checkpoints import checkpoint
+from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.effort import GOAL
-from sunkcost.inference.noise import standard_error
-from sunkcost.inference.offers import Guess
+from sunkcost.inference.proposals import Guess
+from sunkcost.inference.result import standard_error
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.sample.temper import Ladder, Seen, Target, climb
@@ -67,7 +67,7 @@ class Ladders:
             logs, chances, arrivals = self._run(scans)
             cells = spread(self._guess.geometry, chances)
             mean = cells.mean(axis=0)
-            # Ladders count alike, whatever total each finds. That matters only between accounts of a prior.
+            # Ladders count alike, whatever total each finds. That matters only between ways to hide.
             noise = cells - mean + np.outer(logs - logs.mean(), mean)
             # Layouts of a sort that none of n fresh arrivals was can still have a chance of about 1 / n.
             doubt = 1 / max(arrivals, 2)

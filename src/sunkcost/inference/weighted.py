@@ -1,5 +1,6 @@
 """Layouts that count for the product of their placements' weights [ships, slots]."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +9,8 @@ import numpy as np
 
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.tables import tables
+from sunkcost.inference.belief import Way
+from sunkcost.inference.tables import tables, unpack
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.sample import smc
@@ -48,6 +50,12 @@ def under(batch: Batch, touch: str) -> Batch:
     return replace(batch, tables=strict, boards=batch.boards._replace(allowed=allowed))
 
 
+def ways(batch: Batch, game: int) -> Sequence[Way]:
+    """Those of a game's belief. Uniform fleets are one way, with an empty table of weights."""
+    plain = Way(1, batch.rules.touch, np.empty((len(batch.rules.fleet), 0)), 1)
+    return [plain] if batch.is_uniform else batch.belief(game).ways
+
+
 class Sample(NamedTuple):
     fleets: Array  # [n, ships]
     weights: Array  # [n]: all above 0. Their sum estimates the weight of all layouts.
@@ -64,6 +72,14 @@ def sample(batch: Batch, weights: Array, samples: int, seed: int, game: int = 0)
         batch.geometry, boards.marks[game], boards.allowed[game], weights, samples, seed
     )
     return Sample(fleets[shares > 0], shares[shares > 0])
+
+
+def agreeing(batch: Batch, game: int, fleets: Array, weights: Array) -> Sample:
+    """Those of some whole fleets [n, ships] that agree with one position of a batch."""
+    ships, hit = np.arange(len(batch.rules.fleet)), batch.boards.marks[game] >= HIT
+    hits = gather(batch.rules, hit, False).sum(axis=2)[ships, fleets].sum(axis=1)
+    agree = unpack(batch.boards.allowed[game])[ships, fleets].all(axis=1) & (hits == hit.sum())
+    return Sample(fleets[agree], weights[agree])
 
 
 @lru_cache(maxsize=16)

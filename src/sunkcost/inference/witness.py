@@ -6,8 +6,8 @@ import numpy as np
 
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.checkpoints import checkpoint
-from sunkcost.inference.offers import Guess
+from sunkcost.inference.cancelling import checkpoint
+from sunkcost.inference.proposals import Guess
 from sunkcost.inference.sweep import swept
 from sunkcost.inference.tempering import Ladders
 from sunkcost.kernels.core.jit import Array

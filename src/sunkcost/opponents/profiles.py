@@ -119,6 +119,20 @@ class Profile:
             self.path.unlink(missing_ok=True)
 
 
+def check_known(name: str, rules: Rules) -> None:
+    """Refuse a profile, if one is named, that has games but none that count under these rules."""
+    if not name:
+        return
+    counts = count_games(existing(name), rules)
+    others = counts.pop("other_games")
+    if others and not any(counts.values()):
+        raise InputError(
+            f"the profile {quoted(name)} has no games under these rules: its {others:,} had another board,"
+            " other ships or another rule on touching. Choose the rules of those games, or no profile",
+            "other-rules",
+        )
+
+
 def latest_fleets(name: str, rules: Rules) -> list[Fleet | Position]:
     """Those that are learned from, oldest first. Our shots stand for one that was not shown."""
     with _entries(existing(name), rules) as entries:

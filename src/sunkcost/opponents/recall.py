@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from sunkcost.game import Rules
+from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.mixture import Mixture
 from sunkcost.inference.tables import tables, unpack
 
 Layout = tuple[int, ...]
@@ -47,7 +47,7 @@ class Recall:
         places = set(np.flatnonzero(allowed[ship]).tolist())
         sifted = {layout for each in self.forecasts for layout in each if layout[ship] in places}
         fleets = np.array(sorted(sifted), np.int64).reshape(-1, len(allowed))
-        return list(map(tuple, Mixture([], fleets, np.ones(len(fleets))).recalled(shots).fleets.tolist()))
+        return list(map(tuple, weighted.agreeing(shots, 0, fleets, np.ones(len(fleets))).fleets.tolist()))
 
     def learn(self, layout: Layout) -> None:
         """An empty layout stands for a fleet that stayed unknown."""

@@ -31,8 +31,8 @@ class Searches:
     mix: Array
     """[ships, slots]: how much each placement counts in a rank."""
     late: float
-    """A ship found before this share of the placements adds to its cells' debt. A later one pays some off."""
-    debt: Array
+    """A ship found before this share of the placements gives its cells away. A later one hides them again."""
+    exposure: Array
     """[cells]: what a shooter who learns from hits has been taught to expect there."""
     sums: Array
     """[fades, 2, ships, slots]: the faded lateness, as it was and averaged over the board's mirror images."""
@@ -46,7 +46,7 @@ class Searches:
         return Searches(rules, mix, late, *blank, _RIDGE * np.eye(len(_START)), _RIDGE * _START)
 
     def worth(self, foresight: float) -> Array:
-        """[ships, slots]: the lateness to expect next, with what debt costs counted `foresight` times."""
+        """[ships, slots]: the lateness to expect next, with exposure counted `foresight` times."""
         weights = np.linalg.solve(self.squares, self.products)
         weights[-1] = foresight * min(weights[-1], 0)
         return np.asarray(np.einsum("f,fsp->sp", weights, self._forecasts()))
@@ -65,14 +65,14 @@ class Searches:
 
         # A hit that follows another is as late as the search shot before it. At the median it costs 1.
         found = ranks.mean(axis=0)[(when[cells] < len(search)).cumsum()[hits] - 1]
-        debt = self.debt.copy()
-        debt[cells[hits]] += (self.late - found) / (self.late - 0.5)
+        exposure = self.exposure.copy()
+        exposure[cells[hits]] += (self.late - found) / (self.late - 0.5)
 
         real = self.mix > 0
         forecasts = self._forecasts()[:, real]
         return replace(
             self,
-            debt=np.maximum(debt, 0),
+            exposure=np.maximum(exposure, 0),
             sums=_FADES[:, None, None, None] * self.sums + np.array([images[0], images.mean(axis=0)]),
             games=_FADES * self.games + 1,
             squares=self.squares + np.einsum("fp,gp->fg", forecasts, forecasts) / real.sum(),
@@ -80,10 +80,10 @@ class Searches:
         )
 
     def _forecasts(self) -> Array:
-        """[forecasts, ships, slots]. The last is the debt, in hundredths: a learner comes sooner there."""
+        """[forecasts, ships, slots]. The last is the exposure, in hundredths: a learner goes there."""
         means = self.sums / (self.games + 1)[:, None, None, None]
-        debt = weighted.gather(self.rules, self.debt - self.debt.mean(), 0).sum(axis=2)
-        return np.concatenate([*means, debt[None] / 100])
+        exposure = weighted.gather(self.rules, self.exposure - self.exposure.mean(), 0).sum(axis=2)
+        return np.concatenate([*means, exposure[None] / 100])
 
 
 def searching_shots(rules: Rules, cells: Array, hits: Array) -> Array:

@@ -10,7 +10,6 @@ from sunkcost.arena.seeds import game_seed
 from sunkcost.errors import InputError, unknown
 from sunkcost.game import Fleet, Game, Position, Rules
 from sunkcost.inference.possible import check_fits
-from sunkcost.opponents.model import Opponent
 
 Level = AgentSpec | float
 """An agent's spec or class, or a strength from 0 to 100."""
@@ -48,8 +47,10 @@ class Computer:
         self, agent: AgentSpec, rules: Rules, seed: int, side: int = 0, profile: str | None = None
     ) -> None:
         check_fits(rules)
-        opponent = Opponent.known(rules, profile=profile) if profile else None
-        self._seat = Seat(make_agent(agent, rules), opponent=opponent)
+        made = make_agent(agent, rules)
+        if profile:
+            made.expect(profile)
+        self._seat = Seat(made)
         self._seat.begin_game(game_seed(seed, f"shooter {side}"))
         self._fleet_seed = game_seed(seed, f"fleet {side}")
         self.is_bot = self._seat.agent.is_bot

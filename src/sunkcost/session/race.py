@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sunkcost.advice import believed
 from sunkcost.agents.registry import AgentSpec, make_agent
 from sunkcost.errors import InputError, unknown
 from sunkcost.forecast.winning import AGAINST, WORK, Prospects, Standing, prospects
 from sunkcost.game import Fleet, Position, Rules
-from sunkcost.inference.mixture import Mixture
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
-from sunkcost.inference.prior import Prior
 from sunkcost.notation.html import board_html
+from sunkcost.opponents.learning import believed
+from sunkcost.opponents.prior import Prior
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.review import Review, review
 from sunkcost.session.incoming import check_agrees, fired_at
@@ -73,7 +73,7 @@ class Race(TwoBoards):
         profile: str | None = None,
     ) -> Prospects:
         """The chance of winning if they shoot like that agent, and the shots that each side needs."""
-        return self._prospects(against, self._mixture(against, prior, profile, None), seed, WORK)
+        return self._prospects(against, self._belief(against, prior, profile, None), seed, WORK)
 
     def swing(
         self,
@@ -85,10 +85,10 @@ class Race(TwoBoards):
         start: int = 0,
     ) -> Iterator[Swing]:
         """The chance of winning in the `rounds` from `start` on, from fewer games than `prospects`."""
-        mixture = self._mixture(against, prior, profile, self.position)
+        belief = self._belief(against, prior, profile, self.position)
         for mine, theirs in self.rounds()[start:]:
             then = replace(self, position=self.position.prefix(mine), incoming=self.incoming.prefix(theirs))
-            yield Swing(mine, theirs, then._prospects(against, mixture, seed, WORK // 4).win)
+            yield Swing(mine, theirs, then._prospects(against, belief, seed, WORK // 4).win)
 
     def review(
         self,
@@ -152,23 +152,20 @@ class Race(TwoBoards):
         grid = self.position.prefix(self.position.unordered)
         return super()._down_in_grid() or (tally(grid).afloat.count(False) if grid.shots else 0)
 
-    def _mixture(
+    def _belief(
         self, against: AgentSpec | None, prior: str | Prior, profile: str | None, before: Position | None
-    ) -> Mixture | None:
+    ) -> Belief:
         # A wrong name is refused even once the game is over.
         make_agent(against or self.against, self.fleet.rules)
         check_possible(self.position)
-        opponent = believed(self.fleet.rules, prior, profile, before)
-        return opponent.mixture if opponent else None
+        return believed(self.fleet.rules, prior, profile, before)
 
-    def _prospects(
-        self, against: AgentSpec | None, mixture: Mixture | None, seed: int, work: int
-    ) -> Prospects:
+    def _prospects(self, against: AgentSpec | None, belief: Belief, seed: int, work: int) -> Prospects:
         if self.winner:
             left = (0.0 if side.finished else None for side in self._sides)
             return Prospects(float(self.winner == "you"), float(self.winner == "draw"), 0.0, *left)
         now = Standing(self.position, self.fleet, self.incoming, int(self.turn == "them"), self.guns)
-        return prospects(now, against or self.against, mixture, seed, work)
+        return prospects(now, against or self.against, belief, seed, work)
 
 
 def seen_in(position: Position, incoming: Position | None, their_fleet: Fleet | str | None) -> Sighting:

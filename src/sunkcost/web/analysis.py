@@ -10,10 +10,11 @@ from sunkcost.agents.explain import explain as explain_position
 from sunkcost.agents.registry import AGENTS, make_agent
 from sunkcost.errors import InputError
 from sunkcost.game import PRESETS, Fleet, Rules
-from sunkcost.inference.possible import check_fits, check_possible
-from sunkcost.inference.prior import PRIORS
+from sunkcost.inference.possible import check_fits
+from sunkcost.opponents.learning import believed
 from sunkcost.opponents.placers.registry import hidden_fleet
 from sunkcost.opponents.placers.registry import place as place_fleet
+from sunkcost.opponents.prior import PRIORS
 from sunkcost.opponents.profiles import Profile
 from sunkcost.review import Review, review_turns
 from sunkcost.session.computer import built_in
@@ -44,15 +45,19 @@ def advise(body: AdviceBody) -> Json:
 @router.post("/odds", dependencies=ODDS)
 def odds(body: OddsBody) -> Json:
     """The quick half of advice: `probability`, `exact`, `layouts`, `error` and `warning`."""
-    return advice.odds(body.parsed(), **body.beliefs()).to_json()
+    return _analysis(body).posterior.to_json()
 
 
 @router.post("/choose", dependencies=SEARCH)
 def choose(body: AdviceBody) -> Json:
     """The searched half of advice: `shots`."""
-    position = body.parsed()
-    check_possible(position)
-    return {"shots": advice.choose(position, body.adviser(), shots=body.shots, **body.beliefs())}
+    return {"shots": _analysis(body, body.adviser(), body.shots).shots}
+
+
+def _analysis(body: OddsBody, agent: str | None = None, shots: int | None = None) -> advice.Advice:
+    position, given = body.parsed(), body.beliefs()
+    belief = believed(position.rules, given["prior"], given["profile"])
+    return advice.Advice(position, belief, agent, shots=shots, seed=given.get("seed", 0))
 
 
 @router.post("/explain", dependencies=SEARCH)

@@ -12,9 +12,9 @@ from sunkcost.game import MAX_SHIPS, MAX_SIDE, Position, Rules
 from sunkcost.game.limits import table_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.possible import check_fits
-from sunkcost.inference.prior import PRIORS
 from sunkcost.inference.sweep import Sweep
 from sunkcost.kernels.sample.fleets import uniform_fleets
+from sunkcost.opponents.prior import PRIORS
 from sunkcost.opponents.profiles import Profile
 from sunkcost.session.computer import built_in
 from sunkcost.session.race import Race

@@ -14,7 +14,7 @@ from typing import Any
 from fastapi import Depends, HTTPException, Request
 
 from sunkcost.compiling import FIRST_ADVICE
-from sunkcost.inference.checkpoints import checking
+from sunkcost.inference.cancelling import checking
 from sunkcost.web.sorting import Kind, sort
 
 

@@ -18,7 +18,7 @@ from sunkcost.kernels.core.rng import below
 
 _TIE = 1e-12
 _MOST_ROUNDS = 20
-"""Tilted gains can send the swaps round in a circle."""
+"""Rounding could send the swaps round in a circle."""
 
 
 class _Draft(NamedTuple):
@@ -28,7 +28,6 @@ class _Draft(NamedTuple):
     hits: Array  # [ships, slots]: a placement's cells that are hit or chosen.
     stakes: Array  # [ships, slots]: a placement's chance, times the urgency if it is already hit.
     gains: Array  # [cells]
-    tilts: Array  # [cells]: a factor on each one's gain.
     rates: Array  # [longest + 1]
     tied: Array  # [cells]
     state: Array
@@ -60,8 +59,6 @@ def _appraise(g: Geometry, draft: _Draft, worth: Array, shots: int) -> None:
                 gain = draft.stakes[ship, placement] * draft.rates[draft.hits[ship, placement]]
                 for cell in each(g.cells[ship, placement]):
                     draft.gains[cell] += gain
-    for cell in range(len(draft.gains)):
-        draft.gains[cell] *= draft.tilts[cell]
 
 
 @inner
@@ -102,19 +99,11 @@ def _choose(g: Geometry, draft: _Draft, worth: Array, volley: Array) -> None:
 
 @kernel
 def joint_volleys(
-    g: Geometry,
-    marks: Array,
-    chances: Array,
-    worth: Array,
-    urgency: Array,
-    tilts: Array,
-    counts: Array,
-    seeds: Array,
+    g: Geometry, marks: Array, chances: Array, worth: Array, urgency: float, counts: Array, seeds: Array
 ) -> Array:
     """[games, max(counts)], padded with -1, from `chances` [games, ships, slots].
 
-    Gains on a ship that was hit before this volley count `urgency` [games] times over, and those
-    of a cell `tilts` [games, cells] times.
+    Gains on a ship that was hit before this volley count `urgency` times over.
     """
     (games, ships, slots), cells = chances.shape, marks.shape[1]
     volleys = np.full((games, counts.max()), -1, np.int64)
@@ -122,7 +111,6 @@ def joint_volleys(
         np.empty(cells, np.bool_),
         np.empty((ships, slots), np.int64),
         np.empty((ships, slots)),
-        np.empty(cells),
         np.empty(cells),
         np.empty(worth.shape[2]),
         np.empty(cells, np.int64),
@@ -133,12 +121,9 @@ def joint_volleys(
         for cell in range(cells):
             draft.free[cell] = marks[game, cell] == UNSHOT
             unshot += draft.free[cell]
-            draft.tilts[cell] = tilts[game, cell]
         for ship in range(ships):
             for placement in range(g.placements[g.shape[ship]]):
                 hits = draft.hits[ship, placement] = hits_on(g, marks[game], ship, placement)
-                draft.stakes[ship, placement] = chances[game, ship, placement] * (
-                    urgency[game] if hits else 1.0
-                )
+                draft.stakes[ship, placement] = chances[game, ship, placement] * (urgency if hits else 1.0)
         _choose(g, draft, worth[game], volleys[game, : min(counts[game], unshot)])
     return volleys

@@ -44,7 +44,7 @@ class _Watched(Ensemble):
     def scores(self, batch: Batch) -> Array:
         blended = super().scores(batch)
         maps = [*(part.source.heat(batch) for part in self.parts), blended]
-        truth = odds(batch, effort=Effort.PATIENT).cells * batch.unshot
+        truth = odds(batch, effort=Effort.EXACT).cells * batch.unshot
         for i, heat in enumerate(maps):
             at = batch.lanes, batch.boards.shots, i
             self.errors.distance[at], self.errors.regret[at] = compare(heat, truth, batch.unshot)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.agents.base import Agent, shoot_by_either
+from sunkcost.agents.base import Agent, shoot_each
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
@@ -34,7 +34,8 @@ class _Relay(Agent):
         self.agents, self.handover = (make_agent(opener, rules), make_agent("lattice", rules)), handover
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        return shoot_by_either(self.agents, batch.boards.shots >= self.handover[batch.lanes], batch, counts)
+        handed_over = batch.boards.shots >= self.handover[batch.lanes]
+        return shoot_each([agent.shoot for agent in self.agents], handed_over, batch, counts)
 
 
 def lesson(task: tuple[Rules, int, int]) -> Lesson:

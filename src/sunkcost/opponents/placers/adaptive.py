@@ -4,17 +4,19 @@ With nothing known, fleets come from the `hidden` mix. Weight then moves toward 
 opponent's search should reach late, and, if it learns, away from the cells where it found ships early.
 """
 
+from typing import Self
+
 import numpy as np
 
 from sunkcost.game import Rules
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.prior import Hidden
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.weighted import draw
-from sunkcost.opponents.profiles import latest_searches
+from sunkcost.opponents.prior import Hidden
+from sunkcost.opponents.profiles import check_known, latest_searches
 from sunkcost.opponents.searches import Searches
 
 _RAREST = -30.0
@@ -29,17 +31,23 @@ class Adaptive(Placer):
     boldness = 80.0
     """The rise in a placement's log weight for each unit of lateness."""
     foresight = 2.0
-    """How many times over the cost of debt counts, since a hit goes on teaching in later games."""
+    """How many times over the cost of exposure counts, since a hit goes on teaching in later games."""
     late = 0.9
     """As `Searches.late`."""
 
     def __init__(self, rules: Rules, *, profile: str = "") -> None:
         super().__init__(rules)
         self._mix = Hidden(rules).weights
-        self._start = Searches.none(rules, self._mix, self.late)
-        for search in latest_searches(profile, rules) if profile else ():
+        check_known(profile, rules)
+        self.facing(profile)
+
+    def facing(self, profile: str) -> Self:
+        """Start each match from the searches in this profile, if it has any."""
+        self._start = Searches.none(self.rules, self._mix, self.late)
+        for search in latest_searches(profile, self.rules) if profile else ():
             cells, hits = np.array([(shot.cell, shot.result != "miss") for shot in search.shots]).T
             self._start = self._start.after(cells, hits > 0)
+        return self
 
     def begin_match(self, lanes: int) -> None:
         self._known = [self._start] * lanes

@@ -3,8 +3,9 @@
 import numpy as np
 
 from sunkcost.game import Rules
-from sunkcost.inference import prior, weighted
+from sunkcost.inference import weighted
 from sunkcost.kernels.core.jit import Array
+from sunkcost.opponents import prior
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.uniform import Uniform
 

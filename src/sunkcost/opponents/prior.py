@@ -9,8 +9,8 @@ import numpy as np
 from sunkcost.errors import InputError, within
 from sunkcost.game import Placement, Rules, Ship
 from sunkcost.inference import weighted
+from sunkcost.inference.belief import UNIFORM, Belief, Way
 from sunkcost.inference.effort import Effort
-from sunkcost.inference.mixture import Mixture, Part
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
@@ -41,16 +41,17 @@ class Prior:
         return not self.apart and np.array_equal(self.weights, weighted.levelled(self.rules, 1.0))
 
     @cached_property
-    def mixture(self) -> Mixture:
-        parts = []
-        for touch, share in ((self.rules.touch, 1 - self.apart), ("none", self.apart)):
-            if share:
-                alone = Mixture([Part(1, touch, self.weights, 1)])
-                total = odds(weighted.empty_board(self.rules, touch), [alone], Effort.SETUP).totals[0]
-                if not total:
-                    raise InputError(f"no fleet was found that the prior allows with touch {touch}")
-                parts.append(Part(share, touch, self.weights, total))
-        return Mixture(parts)
+    def belief(self) -> Belief:
+        if self.is_uniform:
+            return UNIFORM
+        shares = ((self.rules.touch, 1 - self.apart), ("none", self.apart))
+        return Belief([self._way(share, touch) for touch, share in shares if share])
+
+    def _way(self, share: float, touch: str) -> Way:
+        board = weighted.empty_board(self.rules, touch).believing(Belief([Way(1, touch, self.weights, 1)]))
+        if not (total := odds(board, Effort.SETUP).totals[0]):
+            raise InputError(f"no fleet was found that the prior allows with touch {touch}")
+        return Way(share, touch, self.weights, total)
 
     def _own_weights(self) -> Array | float:
         return 1.0
@@ -97,14 +98,15 @@ def _flattened(rules: Rules) -> Array:
     return weights
 
 
+PriorSpec = str | Prior
 PRIORS = {
-    "uniform": "sunkcost.inference.prior:Prior",
-    "human": "sunkcost.inference.prior:Human",
-    "hidden": "sunkcost.inference.prior:Hidden",
+    "uniform": "sunkcost.opponents.prior:Prior",
+    "human": "sunkcost.opponents.prior:Human",
+    "hidden": "sunkcost.opponents.prior:Hidden",
 }
 
 
-def make_prior(prior: str | Prior, rules: Rules) -> Prior:
+def make_prior(prior: PriorSpec, rules: Rules) -> Prior:
     """From a spec such as `human` or `uniform:apart=0.8`."""
     made: Prior = prior if isinstance(prior, Prior) else specs.build("prior", PRIORS, prior, rules)
     if made.rules != rules:

@@ -31,7 +31,7 @@ FAINT = 0.02
 _LIKELY, _TINY = 0.19, 1e-9
 
 
-class Sights(NamedTuple):
+class Views(NamedTuple):
     whole: Array  # [games, WHOLE + shapes * EACH]
     own: Array  # [games, candidates, OWN + shapes * OWN_EACH]
     around: Array  # [games, candidates, PLANES * the cells of a window]
@@ -107,7 +107,7 @@ def _add_placement(
 @kernel
 def look(
     g: Geometry, lattices: Array, windows: Array, boards: Boards, chances: Array, scores: Array, cells: Array
-) -> Sights:
+) -> Views:
     """At `cells` [games, candidates], the best first. `windows` [cells, n] has `cells` for off the board."""
     (games, count), kinds, size = cells.shape, len(g.placements), boards.marks.shape[1]
     whole = np.zeros((games, len(WHOLE) + kinds * len(EACH)), F)
@@ -147,4 +147,4 @@ def look(
             for plane in range(len(PLANES)):
                 for i in range(windows.shape[1]):
                     around[game, k, plane * windows.shape[1] + i] = planes[plane, windows[cell, i]]
-    return Sights(whole, own, around)
+    return Views(whole, own, around)

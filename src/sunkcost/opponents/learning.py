@@ -1,25 +1,25 @@
 """All that past games teach about an opponent's next fleet.
 
-The next fleet is either an old one, used again in one of several ways, or new. Each account is judged by
+The next fleet is either an old one, used again in one of several ways, or new. Each story is judged by
 the chance that it gave to what a game then showed: the fleet, or else just the answers to our shots.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from sunkcost.game import Fleet, Position, Rules
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.mixture import Mixture
-from sunkcost.inference.prior import Prior, make_prior
+from sunkcost.inference.belief import Belief
+from sunkcost.inference.possible import check_fits
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.fresh import Finding, Fresh
-from sunkcost.opponents.profiles import before_game, latest_fleets
+from sunkcost.opponents.new_fleets import Finding, NewFleets
+from sunkcost.opponents.prior import Prior, PriorSpec, make_prior
+from sunkcost.opponents.profiles import before_game, check_known, latest_fleets
 from sunkcost.opponents.recall import WAYS, Layout, Recall
 from sunkcost.opponents.trust import NEGLIGIBLE, Blend
 
@@ -31,32 +31,32 @@ _REUSE_ODDS = (0.0, 0.08, 0.04, 0.01, 0.01, 0.005)
 
 
 class Opponent:
-    def __init__(self, prior: Prior, fleets: Iterable[Seen] = (), profile: str = "") -> None:
-        """Start from a prior, and learn these fleets in order, which may be those of a profile."""
-        self.prior, self.rules, self.games, self.profile = prior, prior.rules, 0, profile
+    def __init__(self, prior: Prior, fleets: Iterable[Seen] = ()) -> None:
+        """Start from a prior, and learn these fleets in order."""
+        self.prior, self.rules, self.games = prior, prior.rules, 0
         self._reuse = Blend(np.eye(len(_REUSE_ODDS))[0], _REUSE_ODDS, (0.1, 0.3, 0.6, 0.9, 1))
-        self._fresh, self._recall = Fresh(prior), Recall(self.rules)
+        self._new, self._recall = NewFleets(prior), Recall(self.rules)
         for fleet in fleets:
             self.learn(fleet)
 
     @staticmethod
     def known(
         rules: Rules,
-        prior: str | Prior = "uniform",
+        prior: PriorSpec = "uniform",
         profile: str | None = None,
         before: Position | None = None,
     ) -> "Opponent":
         """From a prior's spec and a profile's games, or just those `before` the one with these shots."""
         fleets = latest_fleets(profile, rules) if profile else []
         fleets = before_game(fleets, before) if before else fleets
-        return Opponent(make_prior(prior, rules), [_encoded(each, rules) for each in fleets], profile or "")
+        return Opponent(make_prior(prior, rules), [_encoded(each, rules) for each in fleets])
 
     def learn(self, seen: Seen) -> None:
         if isinstance(seen, Batch):
-            found, agreeing = self._fresh.from_shots(seen), self._recall.agreeing(seen)
+            found, agreeing = self._new.from_shots(seen), self._recall.agreeing(seen)
         else:
-            found, agreeing = self._fresh.from_fleet(seen), [self._recall.layout(seen.tolist())]
-        new, shares = self._fresh.chance(found), self._reuse.shares
+            found, agreeing = self._new.from_fleet(seen), [self._recall.layout(seen.tolist())]
+        new, shares = self._new.chance(found), self._reuse.shares
         again = [
             sum(each[layout] for layout in agreeing) / each.total() if each else new
             for each in self._recall.forecasts
@@ -64,32 +64,30 @@ class Opponent:
         layout = self._settled(seen, found, agreeing) if isinstance(seen, Batch) else agreeing[0]
         # A fleet that was used again says nothing more about how new ones are made.
         if not any(self._recall.forecasts) or shares[0] * new >= shares[1:] @ again:
-            self._fresh.learn(found)
+            self._new.learn(found)
         self._reuse.update(np.array([new, *again]))
         self._recall.learn(layout)
-        self._fresh.seed = self.games = self.games + 1
-        vars(self).pop("mixture", None)
+        self._new.seed = self.games = self.games + 1
 
     @property
     def is_plain(self) -> bool:
         """Whether so little is trusted that the uniform prior is as good a guide."""
         if not self.games or not self.prior.is_uniform:
             return self.prior.is_uniform
-        return bool(self._fresh.unbound * self._reuse.shares[0] > 0.93 and self._fresh.surprise < 0.05)
+        return bool(self._new.unbound * self._reuse.shares[0] > 0.93 and self._new.surprise < 0.05)
 
-    @cached_property
-    def mixture(self) -> Mixture:
-        """The belief about the next fleet."""
+    def belief(self) -> Belief:
+        """About the next fleet."""
         if not self.games:
-            return self.prior.mixture
+            return self.prior.belief
         new, old = self._expected()
         fleets = np.array(list(old), np.int64).reshape(-1, len(self.rules.fleet))
-        return Mixture(list(self._fresh.parts(new)), fleets, np.array(list(old.values())))
+        return Belief(list(self._new.ways(new)), fleets, np.array(list(old.values())))
 
     @property
     def habits(self) -> dict[str, float]:
         """The chance of each kind of next fleet, and the belief in each habit of placing single ships."""
-        return dict(zip(WAYS, self._reuse.shares[1:].tolist(), strict=True)) | self._fresh.habits
+        return dict(zip(WAYS, self._reuse.shares[1:].tolist(), strict=True)) | self._new.habits
 
     def _expected(self) -> tuple[float, dict[Layout, float]]:
         """The chance of a new fleet, and of each old one that is worth playing for."""
@@ -108,11 +106,24 @@ class Opponent:
         """The fleet that the shots were fired at, if nine tenths of the belief are in one; or else ()."""
         new, old = self._expected()
         beliefs = defaultdict(float, {layout: old[layout] for layout in agreeing})
-        total = sum(beliefs.values()) + new * self._fresh.chance(found)
+        total = sum(beliefs.values()) + new * self._new.chance(found)
         if (shots.boards.marks >= HIT).sum() == self.rules.ship_cells:
             for fleet, weight in zip(*found.fleets, strict=True):
                 beliefs[self._recall.layout(fleet.tolist())] += new * weight
         return next((layout for layout, belief in beliefs.items() if belief > 0.9 * total), ())
+
+
+def believed(
+    rules: Rules, prior: PriorSpec | Belief, profile: str | None = None, before: Position | None = None
+) -> Belief:
+    """The one belief for a game. A review must not know the game that it is `before`."""
+    if isinstance(prior, Belief):
+        return prior
+    check_fits(rules)
+    if profile is None:
+        return make_prior(prior, rules).belief
+    check_known(profile, rules)
+    return Opponent.known(rules, prior, profile, before).belief()
 
 
 def _encoded(seen: Fleet | Position, rules: Rules) -> Seen:

@@ -13,8 +13,7 @@ import numpy as np
 from sunkcost.errors import InputError
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import LONGEST_COUNT, PATIENT_BYTES
-from sunkcost.inference.mixture import Mixture
+from sunkcost.inference.effort import EXACT_BYTES, LONGEST_COUNT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.count.exact import MOST_FREE
 from sunkcost.kernels.sample.probe import probe
@@ -50,17 +49,16 @@ def count_cost(batch: Batch, game: int = 0, weights: Array | None = None) -> Cos
     return Cost(work, (without_twins if even else work) / 1e9, too_many)
 
 
-def out_of_reach(batch: Batch, mixture: Mixture | None = None) -> InputError:
+def out_of_reach(batch: Batch) -> InputError:
     """The refusal for the one position in `batch`."""
-    accounts = mixture.parts if mixture else []
-    costs = [count_cost(weighted.under(batch, part.touch), 0, part.weights) for part in accounts]
+    costs = [count_cost(weighted.under(batch, way.touch), 0, way.weights) for way in batch.belief().ways]
     cost = max(costs or [count_cost(batch)])
     work = cost.work if cost.too_many else max(cost.work, LONGEST_COUNT)  # Less than that was not enough.
     return InputError(
-        f"an exact answer is out of reach here{' under this prior' if mixture else ''}: counting would take"
+        f"an exact answer is out of reach here{' under this prior' if costs else ''}: counting would take"
         f" some {work:.0e} steps, and stops at {LONGEST_COUNT:.0e} (a quarter of an hour)"
         + (f" or with more than {MOST_FREE} ships unfound" if cost.too_many else "")
-        + f", and a sweep is no help within {PATIENT_BYTES >> 20} MB. Sampled odds take seconds"
+        + f", and a sweep is no help within {EXACT_BYTES >> 20} MB. Sampled odds take seconds"
     )
 
 

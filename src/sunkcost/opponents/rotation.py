@@ -18,7 +18,7 @@ _STRENGTHS = np.array([0.25, 0.5, 1, 2, 4])
 _ODDS = 0.01
 
 
-class Rota:
+class Rotation:
     def __init__(self, rules: Rules) -> None:
         self._rules, self._use = rules, np.zeros((len(_FADES), rules.cells + 1))
         rivals = len(_FADES) * len(_STRENGTHS)
@@ -29,7 +29,7 @@ class Rota:
         return float(1 - self._trust.now[0])
 
     def forecast(self, usual: Array) -> Array:
-        """[ships, slots]: each ship's chance of each placement, given what it would be with no rota."""
+        """[ships, slots]: each ship's chance of each placement, given what it would be with no rotation."""
         use = np.where(usual > 0, self._use[:, weighted.coverage(self._rules)].sum(axis=3), np.inf)
         use -= use.min(axis=2, keepdims=True)
         shunning = usual * np.exp(-_STRENGTHS[:, None, None, None] * use)

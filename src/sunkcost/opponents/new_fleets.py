@@ -10,12 +10,12 @@ import numpy as np
 from sunkcost.game import TOUCH, Rules
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.mixture import Part
-from sunkcost.inference.prior import Prior
+from sunkcost.inference.belief import Way
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.habits import Habits
-from sunkcost.opponents.rota import Rota
+from sunkcost.opponents.prior import Prior
+from sunkcost.opponents.rotation import Rotation
 from sunkcost.opponents.trust import NEGLIGIBLE, Blend
 
 _TOUCH_ODDS = {"any": 0.01, "corners": 0.04, "none": 0.1}
@@ -61,7 +61,7 @@ class Finding(NamedTuple):
     """[ships, slots]: each placement's chance before the game. It cancels out where the fleet was shown."""
 
 
-class Fresh:
+class NewFleets:
     def __init__(self, prior: Prior) -> None:
         self.prior, self.rules, self.seed = prior, prior.rules, 0
         self._touches = TOUCH[TOUCH.index(self.rules.touch) :]
@@ -70,7 +70,7 @@ class Fresh:
         ]
         self._touch = Blend(usual, [_TOUCH_ODDS[touch] for touch in self._touches], (0.6, 0.95, 1, 1))
         self._formation = Blend([1, 0, 0], list(_FORMATION_ODDS.values()), (0.4, 0.8, 1))
-        self._habits, self._rota = Habits(self.rules), Rota(self.rules)
+        self._habits, self._rotation = Habits(self.rules), Rotation(self.rules)
         self._weights, self._ratio = prior.weights, np.ones_like(prior.weights)
         self.surprise = 0.0
         """How far the placements' chances are from the prior's, in nats."""
@@ -88,18 +88,18 @@ class Fresh:
             **{touches[t]: float(p) for t, p in zip(self._touches[1:], self._touch.shares[1:], strict=True)},
             **dict(list(zip(_FORMATION_ODDS, self._formation.shares.tolist(), strict=True))[1:]),
             **self._habits.trust,
-            "every cell in turn": self._rota.trust,
+            "every cell in turn": self._rotation.trust,
         }
 
-    def parts(self, new: float) -> Iterator[Part]:
-        """The accounts that are worth their time, sharing the chance `new`. The first allows every fleet."""
+    def ways(self, new: float) -> Iterator[Way]:
+        """Those that are worth their time, sharing the chance `new`. The first allows every fleet."""
         shares = new * np.outer(self._touch.shares, self._formation.shares)
         for (t, f), share in np.ndenumerate(shares):
             forms = _formations(self.rules)[f]
             if t == f == 0 or share == shares.max() or share > NEGLIGIBLE * len(forms):
                 for i, form in enumerate(forms):
                     if total := self._total(t, f, i):
-                        yield Part(share / len(forms), self._touches[t], self._weights * form, total)
+                        yield Way(share / len(forms), self._touches[t], self._weights * form, total)
 
     def from_fleet(self, fleet: Array) -> Finding:
         ships, chances = np.arange(len(fleet)), np.zeros((len(self._touches), len(_FORMATION_ODDS)))
@@ -143,12 +143,12 @@ class Fresh:
             # Dividing out what was believed before leaves what the game itself said.
             support = np.divide(chances, found.before, out=np.zeros_like(chances), where=chances > 0)
             self._habits.learn(chances, support)
-            self._rota.learn(chances, support)
+            self._rotation.learn(chances, support)
         self._reweigh()
 
     def _reweigh(self) -> None:
         usual = self._usual(4000, 0.05)
-        forecast = self._rota.forecast(self._habits.forecast(usual))
+        forecast = self._rotation.forecast(self._habits.forecast(usual))
         self._ratio = ratio = np.divide(forecast, usual, out=np.ones_like(forecast), where=forecast > 0)
         self._weights = weighted.levelled(self.rules, self.prior.weights * ratio)
         self.surprise = float((forecast * np.log(ratio)).sum())
