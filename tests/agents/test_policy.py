@@ -119,8 +119,8 @@ def test_the_network_judges_a_mirror_image_alike():
     assert np.ptp(said[0]) > 0.01 and said[0] == pytest.approx(said[1], rel=1e-3)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_preset_has_a_policy(preset):
+@pytest.mark.parametrize("preset", sorted(PRESETS.keys() - {"salvo"}))
+def test_every_preset_of_single_shots_has_a_policy(preset):
     policy = Policy.read(SHIPPED / policy_name(PRESETS[preset]), PRESETS[preset])
     assert policy.layers or policy.numbers != Policy.untuned(PRESETS[preset]).numbers
 

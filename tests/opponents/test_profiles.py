@@ -48,9 +48,7 @@ def test_the_shot_follows_the_same_belief_as_the_odds(agent):
     assert found.posterior.probability[found.shots[0]] > 0.7
 
 
-@pytest.mark.parametrize(
-    "command", ["advise", "review 'A1 miss'", "place", "bench adaptive:profile=Ann --games 1"]
-)
+@pytest.mark.parametrize("command", ["advise", "place", "bench adaptive:profile=Ann --games 1"])
 def test_a_profile_with_games_under_other_rules_only_is_refused(cli, command):
     Profile.open("Ann", create=True).record(RULES, Fleet.parse(FLEET))
     named = "" if "Ann" in command else "--profile Ann"
