@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sunkcost.errors import InputError
+from sunkcost.game.labels import Labels
 from sunkcost.game.placement import Placement, format_placement, shape_of, zone
 from sunkcost.game.rules import Rules, check_made_for
+from sunkcost.notation.cells import with_labels_of
 from sunkcost.notation.html import board_html
 from sunkcost.notation.hulls import drawn_fleets
 from sunkcost.notation.ships import Ships, read_ships
@@ -38,7 +40,7 @@ class Fleet:
         rules = rules if isinstance(rules, Rules) else Rules.load(rules)
         if not labelled:
             return Fleet(rules, Fleet.parse(text, rules.unlabelled).ships)
-        reader = fleet_reader(rules.unlabelled)
+        reader = fleet_reader(with_labels_of(text, rules))
         if known := reader.recall(text):
             return known
         for n, (line, ships) in enumerate(drawn_fleets(text, rules, "the fleet")):
@@ -122,7 +124,7 @@ class FleetReader:
             shapes, forms = (" ".join(each) for each in ((shape_of(s, rules) for s in given), rules.shapes))
             raise InputError(f"the fleet has ships of shapes {shapes}; the rules ask for {forms}")
         for ship in given:
-            if aground := [rules.cell_name(cell) for cell in ship if cell in rules.blocked]:
+            if aground := [rules.label(cell) for cell in ship if cell in rules.blocked]:
                 raise InputError(f"{format_placement(ship, rules)} lies on the island {aground[0]}")
         zones = {ship: zone(rules, ship) for ship in given}
         for one, other in combinations(given, 2):
@@ -155,7 +157,14 @@ class FleetReader:
         return parts[::2], parts[1::2]
 
 
-fleet_reader = lru_cache(maxsize=8)(FleetReader)
+def fleet_reader(rules: Rules) -> FleetReader:
+    return _reader(rules, rules.labels)
+
+
+@lru_cache(maxsize=8)
+def _reader(rules: Rules, _: Labels) -> FleetReader:
+    """Rules that differ only in their labels are equal, and must not share one."""
+    return FleetReader(rules)
 
 
 def _match(given: list[Placement], names: dict[str, int], rules: Rules) -> tuple[Placement, ...]:

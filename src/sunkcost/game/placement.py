@@ -58,14 +58,14 @@ def between(one: int, other: int, rules: Rules) -> Placement:
             if rules.is_straight
             else f"is neither a line nor a rectangle of the fleet: {_CELLS}"
         )
-        raise InputError(f"{rules.cell_name(one)}-{rules.cell_name(other)} {fault}")
+        raise InputError(f"{rules.label(one)}-{rules.label(other)} {fault}")
     return cells
 
 
 def joined(cells: Iterable[int], rules: Rules) -> Placement:
     """The placement with these cells, as in `A1+A2+A3+B1`."""
     placement = tuple(sorted(cells))
-    typed = quoted("+".join(map(rules.cell_name, placement)))
+    typed = quoted("+".join(map(rules.label, placement)))
     if len(set(placement)) < len(placement):
         raise InputError(f"{typed} has a cell twice")
     if not is_line(placement, rules) and shape_of(placement, rules) not in rules.shapes:

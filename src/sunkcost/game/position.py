@@ -8,6 +8,7 @@ from pathlib import Path
 from sunkcost.errors import InputError
 from sunkcost.game.rules import Rules, check_made_for
 from sunkcost.game.shot import Shot
+from sunkcost.notation.cells import with_labels_of
 from sunkcost.notation.grid import Grid, format_grid, split_grid
 from sunkcost.notation.html import board_html
 from sunkcost.notation.markup import typed_lines
@@ -42,9 +43,9 @@ class Position:
             if not 0 <= shot.cell < self.rules.cells:
                 raise InputError(f"cell {shot.cell} is off the {self.rules.size_name} board")
             if shot.cell in self.rules.blocked:
-                raise InputError(f"{self.rules.cell_name(shot.cell)} is an island, where nobody shoots")
+                raise InputError(f"{self.rules.label(shot.cell)} is an island, where nobody shoots")
             if shot.cell in seen:
-                raise InputError(f"{self.rules.cell_name(shot.cell)} is shot twice")
+                raise InputError(f"{self.rules.label(shot.cell)} is shot twice")
             seen.add(shot.cell)
         if self.sunk is not None:
             check_sunk(self.sunk, self.rules)
@@ -73,7 +74,9 @@ class Position:
         if len(text) > MEGABYTE:
             raise InputError("the position is larger than the limit of 1 MB")
         grid, lines = split_grid(typed_lines(text, rules), rules, parse_legend(signs))
-        listed, volleys = parse_shots("\n".join(entry_lines(lines, rules)), rules)
+        entries = "\n".join(entry_lines(lines, rules))
+        rules = with_labels_of(entries, rules)
+        listed, volleys = parse_shots(entries, rules)
         return Position(rules, (*grid.shots, *listed), len(grid.shots), sunk=grid.sunk, volleys=volleys)
 
     @staticmethod

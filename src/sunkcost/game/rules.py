@@ -4,14 +4,12 @@ A cell is an integer, `letter * numbers + number` with both counted from 0: on 1
 A2 is 1 and J10 is 99.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import factorial, prod
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 
 from sunkcost.errors import InputError, quoted, unknown, within
@@ -19,25 +17,14 @@ from sunkcost.game.labels import STANDARD, Labels
 from sunkcost.game.limits import MAX_SHIPS, MAX_SIDE, MAX_VOLLEY, check_sizes
 from sunkcost.game.ship import Ship, Spot, ways
 from sunkcost.notation import rules_file
+from sunkcost.notation.cells import parse_cell, parse_labels
 from sunkcost.support.files import read_text
 
-__all__ = [
-    "CYRILLIC",
-    "FEEDBACK",
-    "MAX_SHIPS",
-    "MAX_SIDE",
-    "TOUCH",
-    "TURNS",
-    "Rules",
-    "Ship",
-    "check_made_for",
-]
+__all__ = ["FEEDBACK", "MAX_SHIPS", "MAX_SIDE", "TOUCH", "TURNS", "Rules", "Ship", "check_made_for"]
 
 TOUCH = ("any", "corners", "none")
 FEEDBACK = ("silent", "sunk", "name", "reveal", "name-hits")
 TURNS = ("single", "again", "salvo")
-CYRILLIC = "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЭ"
-"""The letters of a Russian board, which skip Ё and Й."""
 _OPTIONS = ("flip", "blocked", "limit", "volley")
 """Written out only where they are used: bots may not know them, and hashes of rules name stored files."""
 
@@ -71,6 +58,9 @@ class Rules:
             if getattr(self, rule) not in allowed:
                 raise unknown(f"{rule} rule", getattr(self, rule), allowed)
         check_sizes(self.size, self.fleet, self.flip, self.blocked)
+        letters = self.labels.letters[: self.size[0]]
+        if len(set(letters)) < self.size[0]:
+            raise InputError(f"the labels {letters} do not give {self.size[0]} different letters")
         if self.limit is not None and self.limit < self.ship_cells:
             raise InputError(
                 f"a limit of {self.limit} cannot sink {self.ship_cells} ship cells: raise it, or give none"
@@ -96,26 +86,18 @@ class Rules:
         labels: str | None = None,
     ) -> "Rules":
         """A preset's or a TOML file's rules, with any overrides spelt as on the command line."""
-        given: dict[str, object] = {
-            "size": size,
-            "fleet": fleet,
-            "touch": touch,
-            "feedback": feedback,
-            "turns": turns,
-        }
-        given |= {"flip": flip, "blocked": blocked, "limit": limit, "volley": volley, "labels": labels}
+        given: dict[str, object] = {"size": size, "fleet": fleet, "touch": touch, "feedback": feedback}
+        given |= {"turns": turns, "flip": flip, "blocked": blocked, "limit": limit, "volley": volley}
+        given |= {"labels": labels}
         changes = {key: value for key, value in given.items() if value is not None}
         rules = source if isinstance(source, Rules) else _find(source)
-        if not changes:
-            return rules
-        base = {each.name: getattr(rules, each.name) for each in fields(rules)}
-        return _changed(base | {"blocked": list(map(rules.cell_name, rules.blocked))}, changes)
+        return _changed(rules, changes) if changes else rules
 
     @staticmethod
     def from_json(settings: Mapping[str, Any]) -> "Rules":
         """From a JSON object or a TOML table: a `preset` (by default classic) and changes to it."""
         preset, changes = rules_file.split_preset(settings)
-        return _changed(rules_file.parsed(preset), changes)
+        return _changed(_find(preset), changes, labelled=False)
 
     @cached_property
     def cells(self) -> int:
@@ -173,12 +155,7 @@ class Rules:
 
     def parse_label(self, text: str) -> int:
         """A cell as a person types it."""
-        known = {self.label(cell): cell for cell in range(self.cells)}
-        if self.labels != STANDARD and text.strip().upper() not in known:
-            raise InputError(
-                f"{quoted(text)} is not a cell from {self.label(0)} to {self.label(self.cells - 1)}"
-            )
-        return known[text.strip().upper()] if self.labels != STANDARD else self.parse_cell(text)
+        return parse_cell(text, self, self.labels)
 
     @property
     def unlabelled(self) -> "Rules":
@@ -194,31 +171,8 @@ class Rules:
         return [divmod(cell, self.size[1]) for cell in cells]
 
     def parse_cell(self, text: str) -> int:
-        """`E5`, `e-5` or `5E`; where letters are columns, also the Cyrillic `Д5`."""
-        text = text.strip()
-        match = re.fullmatch(r"([^\W\d_])[- ]?([0-9]{1,9})|([0-9]{1,9})[- ]?([^\W\d_])", text)
-        letter = match and self.parse_letter(match[1] or match[4])
-        if match is None or letter is None:
-            raise InputError(f"{quoted(text)} is not a cell: write a letter and a number, such as B3")
-        number = int(match[2] or match[3]) - 1
-        if not (letter < self.size[0] and 0 <= number < self.size[1]):
-            alphabet = ascii_uppercase if text.isascii() else CYRILLIC
-            last = f"{alphabet[self.size[0] - 1]}{self.size[1]}"
-            raise InputError(f"{text} is off the board, which runs from {alphabet[0]}1 to {last}")
-        return letter * self.size[1] + number
-
-    def parse_letter(self, letter: str) -> int | None:
-        """A letter's place in its alphabet, from 0; None if it belongs to neither."""
-        capital = letter.upper()
-        if capital in ("Ё", "Й"):
-            raise InputError(f"Russian boards skip the letter {capital}: they run {CYRILLIC[:10]}")
-        if capital in tuple(CYRILLIC) and self.letters != "columns":
-            raise InputError(
-                f"{letter} is a Cyrillic letter, and those are read only under Russian rules, since some look"
-                " like Latin letters of other rows: type it in Latin, or use --rules russian"
-            )
-        places = (each.index(capital) for each in (ascii_uppercase, CYRILLIC) if capital in tuple(each))
-        return next(places, None)
+        """A cell as programs and stored files give it: `E5`, whatever the labels."""
+        return parse_cell(text, self, STANDARD)
 
     def to_json(self, *, letters: bool = False) -> dict[str, Any]:
         """The rules as the bot protocol spells them, and if asked also how they are drawn and labelled."""
@@ -226,8 +180,7 @@ class Rules:
         plain = {"touch": self.touch, "feedback": self.feedback, "turns": self.turns}
         drawn = {"letters": self.letters} if letters else {}
         if letters and self.labels != STANDARD:
-            first = self.labels.first
-            drawn["labels"] = f"{self.labels.letters[: self.size[0]]} {first}-{first + self.size[1] - 1}"
+            drawn["labels"] = self.labels.text(self.size)
         options = {name: getattr(self, name) for name in _OPTIONS if getattr(self, name)}
         islands = {"blocked": list(map(self.cell_name, self.blocked))} if self.blocked else {}
         return {"size": list(self.size), "fleet": fleet, **plain, **drawn, **options, **islands}
@@ -262,32 +215,31 @@ def _find(source: str | Path) -> Rules:
     """The rules of a preset or of a TOML file."""
     if ".toml" not in str(source).lower():
         if settings := rules_file.preset(source):
-            return _changed({}, settings)
+            return Rules(**rules_file.parsed(settings))
         raise InputError(f"{unknown('rules', source, rules_file.PRESET_SETTINGS)}, or name a .toml file")
     text = read_text(source)
     try:
-        return Rules.from_json(rules_file.parse_toml(text))
+        preset, changes = rules_file.split_preset(rules_file.parse_toml(text))
+        return _changed(_find(preset), changes)
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        raise error.about(str(source)) from None
 
 
-def _changed(base: dict[str, Any], written: Mapping[str, Any]) -> Rules:
-    """The fields in `base`, with written changes. Islands go by name, to keep their places on any board."""
+def _changed(base: Rules, written: Mapping[str, Any], *, labelled: bool = True) -> Rules:
+    """With written changes, whose islands are in the labels only if people wrote them."""
     changes = rules_file.parsed(written)
     if changes.get("volley") is not None:
         changes.setdefault("turns", "salvo")
     elif changes.get("turns", "salvo") != "salvo":
         changes["volley"] = None
-    given = base | changes
-    islands = given.pop("blocked", ())
-    rules = Rules(**given)
+    if "labels" in changes:
+        changes["labels"] = parse_labels(changes["labels"], changes.get("size", base.size))
+    # The islands that were there go by name, to keep their places on a board of another size.
+    islands = changes.pop("blocked", map(base.cell_name, base.blocked))
+    rules = replace(base, **changes, blocked=())
+    read = rules.parse_label if labelled and "blocked" in written else rules.parse_cell
     try:
-        blocked = tuple(cell for word in islands for cell in _island(word, rules))
+        blocks = [rules.block(read(one), read(other)) for one, other in map(rules_file.corners, islands)]
     except InputError as error:
-        raise InputError(f"among the blocked cells, {error}") from None
-    return replace(rules, blocked=blocked) if blocked else rules
-
-
-def _island(word: str, rules: Rules) -> tuple[int, ...]:
-    corners = re.fullmatch(r"(\w[0-9]+)-(\w[0-9]+)", word)
-    return rules.block(*map(rules.parse_cell, corners.groups() if corners else (word, word)))
+        raise error.about("among the blocked cells") from None
+    return replace(rules, blocked=sum(blocks, ())) if blocks else rules

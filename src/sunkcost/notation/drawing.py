@@ -149,7 +149,10 @@ def _by_cell(rows: list[list[str]], labelled: bool, letters: str, rules: Rules) 
 
 
 def _row_number(label: str, letters: str, height: int, rules: Rules) -> int:
-    number = rules.parse_letter(label) if letters == "rows" else int(label) - 1 if label.isdecimal() else None
+    alphabet = rules.labels.letters
+    number = (
+        alphabet.find(label.upper()) if letters == "rows" else int(label) - 1 if label.isdecimal() else None
+    )
     if number is None or not 0 <= number < height:
         raise InputError(f"the grid has a row labelled {quoted(label)}, which this board has not")
     return number

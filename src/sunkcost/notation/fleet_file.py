@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from sunkcost.errors import InputError
-from sunkcost.game.fleet import Fleet, fleet_reader
+from sunkcost.game.fleet import Fleet, FleetReader
 from sunkcost.game.rules import Rules
 from sunkcost.notation.hulls import drawn_fleets
 from sunkcost.notation.ships import Ships
@@ -18,7 +18,7 @@ _SHIP = re.compile(r"[^\W\d_][0-9]{1,2} ?- ?[^\W\d_][0-9]")
 
 
 def read_fleets(path: str | Path, rules: Rules) -> list[Fleet]:
-    text, reader = read_text(path, 64 * MEGABYTE), fleet_reader(rules)
+    text, reader = read_text(path, 64 * MEGABYTE), FleetReader(rules)
     fleets = [reader.check(Ships(ships, {})) for _, ships in drawn_fleets(text, rules, str(path))]
     if not (fleets := fleets or _read_lines(plain(text).split("\n"), rules, path)):
         raise InputError(f"{path} holds no fleet: write one a line, such as A1-A5 C3-F3, or draw grids")
@@ -27,7 +27,7 @@ def read_fleets(path: str | Path, rules: Rules) -> list[Fleet]:
 
 def _read_lines(lines: list[str], rules: Rules, path: str | Path) -> list[Fleet]:
     """A header that names ships says which column holds which."""
-    reader, fleets = fleet_reader(rules), list[Fleet]()
+    reader, fleets = FleetReader(rules), list[Fleet]()
     columns: dict[int, str] = {}
     for number, line in enumerate(map(uncommented, lines), 1):
         if not any(map(str.isalnum, line)):

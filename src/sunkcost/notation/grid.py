@@ -74,9 +74,9 @@ def _results(signs: dict[int, str], rules: Rules, legend: Legend) -> dict[int, s
     signs = {cell: s for cell, s in signs.items() if cell not in rules.blocked or meaning(s, legend) == "hit"}
     for cell, sign in signs.items():
         if not (result := meaning(sign, legend)):
-            raise InputError(f"{quoted(sign)} on {rules.cell_name(cell)} could mean several things: {CURE}")
+            raise InputError(f"{quoted(sign)} on {rules.label(cell)} could mean several things: {CURE}")
         if result == "island":
-            raise InputError(f"{quoted(sign)} on {rules.cell_name(cell)} is no island of these rules: {CURE}")
+            raise InputError(f"{quoted(sign)} on {rules.label(cell)} is no island of these rules: {CURE}")
         if result != "unshot":
             results[cell] = result
     if legend is USUAL:
@@ -96,7 +96,7 @@ def _with_whole_wrecks(results: dict[int, str], rules: Rules) -> dict[int, str]:
             results = results | dict.fromkeys(near, "sunk")
         elif not set(near) & set(sunk) and all(ship.length > 1 for ship in rules.fleet):
             raise InputError(
-                f"the # on {rules.cell_name(cell)} stands alone: mark every cell of a sunk ship with #,"
+                f"the # on {rules.label(cell)} stands alone: mark every cell of a sunk ship with #,"
                 " add a line such as sunk: 3, or list the shots in order"
             )
     return results

@@ -34,7 +34,7 @@ def board_html(
         text, shade = taken.get(cell, ("", "transparent"))
         ring = ";outline:2px solid;outline-offset:-2px;font-weight:bold" * (cell in marked)
         style = f"{_CELL}border:1px solid #8886;background:{shade}{ring}"
-        return f'<td title="{rules.cell_name(cell)}" style="{style}">{text}</td>'
+        return f'<td title="{rules.label(cell)}" style="{style}">{text}</td>'
 
     def label(text: str) -> str:
         return f'<th style="{_CELL}font-weight:normal">{text}</th>'

@@ -4,7 +4,8 @@ import re
 from string import ascii_uppercase
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.game.rules import CYRILLIC, Rules
+from sunkcost.game.labels import CYRILLIC
+from sunkcost.game.rules import Rules
 from sunkcost.notation.rows import split_row
 from sunkcost.notation.signs import Legend, meaning
 from sunkcost.notation.vocabulary import RESULTS

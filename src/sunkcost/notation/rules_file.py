@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 from sunkcost.errors import InputError, quoted, unknown
-from sunkcost.game.labels import STANDARD, Labels
 from sunkcost.notation.rules_fleet import parse_ships
 from sunkcost.notation.typography import fold, plain
 
@@ -66,15 +65,15 @@ def preset(name: object) -> dict[str, Any] | None:
     return next((each for known, each in PRESET_SETTINGS.items() if fold(known) == fold(str(name))), None)
 
 
-def split_preset(settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The settings of the `preset` that these name (by default classic), and their changes to it."""
+def split_preset(settings: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The `preset` that these name (by default classic), and their changes to it."""
     changes = _by_rule(settings)
     if str(changes.pop("version", 1)) not in ("1", "1.0"):
         raise InputError("this release reads rules of version 1 only")
     name = changes.pop("preset", "classic")
-    if not (base := preset(name)):
+    if not preset(name):
         raise unknown("preset", name, PRESET_SETTINGS)
-    return base, changes
+    return str(name), changes
 
 
 def _by_rule(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,14 +90,14 @@ def _by_rule(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Written values as the fields of `Rules`, but for the islands, which wait for the board's size."""
+    """Written values as the fields of `Rules`. Islands and labels wait for the size of the board."""
     parsers: dict[str, Callable[[Any], Any]] = {
         "size": parse_size,
         "fleet": parse_ships,
         "touch": parse_touch,
     }
     parsers |= dict.fromkeys(("feedback", "turns", "letters"), parse_choice)
-    parsers |= {"flip": parse_flip, "blocked": parse_islands, "labels": parse_labels}
+    parsers |= {"flip": parse_flip, "blocked": parse_islands, "labels": str}
     parsers |= {rule: partial(parse_count, rule) for rule in ("limit", "volley")}
     for key in settings:
         if key not in parsers:
@@ -126,16 +125,6 @@ def parse_size(value: object) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
-def parse_labels(value: object) -> Labels:
-    """`РЕСПУБЛИКА`, or with the numbers `A-J 0-9`."""
-    match = re.fullmatch(
-        r"(?:(A-[A-Z])|([^\W\d_]+))(?: ([0-9]{1,2})-[0-9]{1,2})?", str(value).strip().upper()
-    )
-    if not match:
-        raise InputError(f"{quoted(value)} are not labels: give the letters and any numbers, such as A-J 0-9")
-    return Labels(match[2] or STANDARD.letters, int(match[3] or 1))
-
-
 def parse_flip(value: object) -> bool:
     choice = parse_choice(value)
     if choice not in ("true", "yes", "false", "no"):
@@ -156,3 +145,8 @@ def parse_islands(value: object) -> list[str]:
     text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     words = re.findall(r"[^\s,;+\[\]]+", plain(text))
     return [] if parse_choice(text) == "none" else words
+
+
+def corners(island: str) -> tuple[str, str]:
+    block = re.fullmatch(r"(\w[0-9]+)-(\w[0-9]+)", island)
+    return (block[1], block[2]) if block else (island, island)

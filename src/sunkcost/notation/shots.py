@@ -23,6 +23,16 @@ def parse_shot(entry: str, rules: Rules) -> Shot:
     return shots[0]
 
 
+def parse_cells(text: str, rules: Rules) -> list[int]:
+    """Cells without results, such as `E5, F6 d4`, in the rules' labels. Anything else is refused by name."""
+    words, cells = Words(plain(text), rules), []
+    while words:
+        if words.is_range() and "+" not in words[2].gap:
+            raise InputError(f"{quoted(words.take(4))} may be two cells or a line of them: list each cell")
+        cells.append(words.take_cell())
+    return cells
+
+
 def parse_shots(text: str, rules: Rules) -> tuple[tuple[Shot, ...], tuple[int, ...]]:
     """The shots of a plain text without comments, and the sizes of any volleys that it shows."""
     reader = _Reader(Words(re.sub(JOINERS, "", normalize("NFC", text), flags=re.I), rules))
@@ -33,7 +43,6 @@ def parse_shots(text: str, rules: Rules) -> tuple[tuple[Shot, ...], tuple[int, .
     while reader.open_entry():
         opens_line = "\n" in reader.words[0].gap and not re.search(r", ?\n", reader.words[0].gap)
         entries.append(Entry(reader.read_entry(), reader.number, reader.is_turn, opens_line))
-    reader.check_one_alphabet()
     return arrange(entries, rules)
 
 
@@ -44,7 +53,6 @@ class _Reader:
         """The move number of the entry being read."""
         self.is_turn = False
         self._result_first: bool | None = None
-        self._letters: set[str] = set()
 
     def open_entry(self) -> bool:
         """Pass over what stands before an entry, and say whether one follows."""
@@ -77,14 +85,6 @@ class _Reader:
         typed = words[0].text + words[1].text
         return self._read_details(Shot(self._read_cell(), self._read_result(typed)), typed)
 
-    def check_one_alphabet(self) -> None:
-        latin = self._letters & set("BE")
-        if latin and not "".join(self._letters).isascii():
-            raise InputError(
-                f"the cells mix Cyrillic letters with a Latin {min(latin)}, which looks like a Cyrillic"
-                " letter of another column: use one alphabet"
-            )
-
     def _at_cell(self, ahead: int = 0) -> bool:
         """`E 5` counts only before a result, since `a 3` may be a length."""
         words = self.words
@@ -99,7 +99,6 @@ class _Reader:
     def _read_cell(self) -> int:
         if RESULTS.get(self.words[0].key) == "sunk" and not self._at_cell():
             raise InputError(f"{self.words.take_chunk()} is not a cell: {_SUNK_LINE}")
-        self._letters.add(self.words[0].text.upper()[:1])
         return self.words.take_cell()
 
     def _read_result(self, where: str) -> str:
@@ -172,7 +171,7 @@ class _Reader:
         count = 0
         while words.is_cell(count) and "\n" not in words[count].gap and not self._at_result(count + 2):
             count += 2
-        cells = {self.rules.parse_cell(words[i].text + words[i + 1].text) for i in range(0, count, 2)}
+        cells = {self.rules.parse_label(words[i].text + words[i + 1].text) for i in range(0, count, 2)}
         if shot.cell not in cells:
             return None
         if shape_of(wreck := tuple(sorted(cells)), self.rules) not in self.rules.shapes:
@@ -194,7 +193,9 @@ def _with(shot: Shot, where: str, field: str, value: object) -> Shot:
 def _checked(shot: Shot, where: str, rules: Rules) -> Shot:
     """The shot without a length that its name or cells imply."""
     if shot.cells and shot.cell not in (-1, *shot.cells):
-        raise InputError(f"{where} is not a cell of the ship it sank, {format_placement(shot.cells, rules)}")
+        raise InputError(
+            f"{where} is not a cell of the ship it sank, {format_placement(shot.cells, rules, labelled=True)}"
+        )
     named = dict(rules.fleet)[shot.name] if shot.name else None
     lengths = {shot.length, shot.cells and len(shot.cells), named}
     if len(lengths - {None}) > 1:

@@ -100,7 +100,7 @@ class Words:
     def take_cell(self) -> int:
         if not self.is_cell(spaced=True):
             raise InputError(f"{self.take_chunk()} is not a cell: write a letter and a number, such as B3")
-        return self.rules.parse_cell(self.take() + self.take())
+        return self.rules.parse_label(self.take() + self.take())
 
     def is_range(self) -> bool:
         """Whether `A1-A5`, `A1 to A5`, `A1-5` or `A1+A2+B1` comes next."""
@@ -123,7 +123,7 @@ class Words:
             if self[0].key == "to":
                 self.take()
             short = self[0].is_number and not self.is_cell()
-            last = self.rules.parse_cell(letter + self.take()) if short else self.take_cell()
+            last = self.rules.parse_label(letter + self.take()) if short else self.take_cell()
         return between(first, last, self.rules)
 
     def _summed(self) -> list[int]:
@@ -133,7 +133,7 @@ class Words:
             count += 2
         if count == 2 or (_RANGE.fullmatch(self[count].gap) and self.rules.is_straight):
             return []
-        cells = sorted(self.rules.parse_cell(self[i].text + self[i + 1].text) for i in range(0, count, 2))
+        cells = sorted(self.rules.parse_label(self[i].text + self[i + 1].text) for i in range(0, count, 2))
         return cells if not self.rules.is_straight or is_line(tuple(cells), self.rules) else []
 
     def take_name(self) -> str | None:
