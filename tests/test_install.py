@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 import sunkcost
 
@@ -20,9 +21,10 @@ def test_the_wheel_holds_every_file_of_the_package(root, tmp_path):
     assert {path.relative_to(root / "src").as_posix() for path in files} <= packed
 
 
-@pytest.mark.parametrize("system", ["linux x86_64", "darwin arm64", "darwin x86_64", "win32 AMD64"])
-def test_each_system_has_one_pin_within_each_bound(root, system):
-    machine = dict(zip(("sys_platform", "platform_machine"), system.split(), strict=True))
+@pytest.mark.parametrize("python", ["3.11", "3.13", "3.14"])
+@pytest.mark.parametrize("system", ["linux", "darwin", "win32"])
+def test_each_system_has_one_pin_within_each_bound(root, system, python):
+    machine = {"sys_platform": system, "platform_machine": "arm64", "python_version": python}
     lines = map(Requirement, (root / "constraints.txt").read_text().splitlines())
     pins = [each for each in lines if not each.marker or each.marker.evaluate(machine)]
     versions = {each.name: next(iter(each.specifier)).version for each in pins}
@@ -33,8 +35,10 @@ def test_each_system_has_one_pin_within_each_bound(root, system):
     assert [
         each for each in bounds if each.name in versions and versions[each.name] not in each.specifier
     ] == []
-    # Later releases have no wheel for Intel Macs.
-    assert versions["onnxruntime"].startswith("1.23.") == (system == "darwin x86_64")
+    # Later releases have no wheel for macOS 13 or Intel Macs, and this one has none for Python 3.14.
+    assert versions["onnxruntime"].startswith("1.23.") == (system == "darwin" and python != "3.14")
+    assert python in SpecifierSet(project["requires-python"])
+    assert "3.15" not in SpecifierSet(project["requires-python"])
 
 
 def test_make_sends_an_intel_mac_to_the_docs(root, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from sunkcost import InputError, Position, Rules, bench, place, posterior
-from sunkcost.heatmaps.model import SHIPPED, Model
+from sunkcost.heatmaps.model import SHIPPED, CnnModel
 from sunkcost.heatmaps.planes import planes, with_odds
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
@@ -43,13 +43,13 @@ def test_the_onnx_graph_is_the_torch_network(course, monkeypatch):
     copy.adopt(graph)
     inputs = with_odds(BATCH) if course is Course else [planes(BATCH)]
     expected = copy(*(torch.tensor(each).float() for each in inputs)).sigmoid().detach().numpy()
-    assert Model(graph).chances(BATCH)[BATCH.unshot] == pytest.approx(expected[BATCH.unshot], abs=1e-5)
+    assert CnnModel(graph).chances(BATCH)[BATCH.unshot] == pytest.approx(expected[BATCH.unshot], abs=1e-5)
 
 
 @pytest.mark.parametrize("fleet", ["3", "hook XX/X."])
 def test_a_new_network_gives_the_uniform_odds(fleet):
     position = Position.parse("B2 hit, C3 miss", Rules.load(size="4x5", fleet=fleet, blocked="A1"))
-    chances = Model(Course(position.rules, 1).network.export({})).chances(Batch.of([position]))[0]
+    chances = CnnModel(Course(position.rules, 1).network.export({})).chances(Batch.of([position]))[0]
     assert chances[position.unshot] == pytest.approx(
         posterior(position).grid.ravel()[position.unshot], abs=1e-4
     )
@@ -103,7 +103,7 @@ def test_it_learns_where_an_opponent_hides(cli, tmp_path):
 def test_a_habit_starts_from_the_shipped_model_and_says_so_if_nothing_is_better(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(Course, "TUNING_RATE", 10.0)
     done = cli("train --placer pool --epochs 1 --games 2 --workers 1 --out", out := tmp_path / "cnn.onnx")
-    trained, shipped = (Model.load(path, Rules.load()) for path in (out, SHIPPED))
+    trained, shipped = (CnnModel.load(path, Rules.load()) for path in (out, SHIPPED))
     batch = Batch.of([Position.parse("E5 hit")])
     assert "could not improve on its start" in done.out and not trained.card.improved
     assert np.array_equal(trained.chances(batch), shipped.chances(batch))

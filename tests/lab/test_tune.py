@@ -152,7 +152,7 @@ def test_the_shipped_weights_come_from_a_whole_run_with_the_shipped_model(path):
     run = tuning.Tuning.read(path)
     assert run.settings["model_sha256"] == sha256(model.SHIPPED.read_bytes()).hexdigest()
     assert len(run.history) == run.settings["generations"]
-    card = model.Model.load(None, Rules.load()).card
+    card = model.CnnModel.load(None, Rules.load()).card
     assert len(card.history) == card.settings["epochs"] + 1
 
 

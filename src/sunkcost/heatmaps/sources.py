@@ -7,7 +7,7 @@ import numpy as np
 
 from sunkcost.errors import within
 from sunkcost.game import Rules
-from sunkcost.heatmaps.model import SHIPPED, Model
+from sunkcost.heatmaps.model import SHIPPED, CnnModel
 from sunkcost.inference import effort
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.odds import odds, per_ship_density
@@ -44,8 +44,8 @@ class CnnSource(Source):
         self.rules, self.path, self.files = rules, path, (Path(path or SHIPPED),)
 
     @cached_property
-    def model(self) -> Model:
-        return Model.load(self.path, self.rules)
+    def model(self) -> CnnModel:
+        return CnnModel.load(self.path, self.rules)
 
     def prepare(self) -> None:
         _ = self.model

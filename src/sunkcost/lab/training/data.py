@@ -9,7 +9,7 @@ from sunkcost.agents.lattice import Lattice
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.game import Rules
-from sunkcost.heatmaps.model import Model
+from sunkcost.heatmaps.model import CnnModel
 from sunkcost.heatmaps.planes import planes, with_odds
 from sunkcost.heatmaps.sources import MonteCarloSource
 from sunkcost.inference.batch import Batch
@@ -109,7 +109,7 @@ class SelfPlayer(Explorer):
         self.graph = graph
 
     def begin_game(self, seeds: Array) -> None:
-        self._heat = Model(self.graph).chances if self.graph else per_ship_density
+        self._heat = CnnModel(self.graph).chances if self.graph else per_ship_density
 
     def scores(self, batch: Batch) -> Array:
         self.note(batch, planes(batch))

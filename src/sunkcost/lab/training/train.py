@@ -13,7 +13,7 @@ import numpy as np
 from sunkcost.arena.pool import map_tasks
 from sunkcost.errors import InputError, within
 from sunkcost.game import Fleet, Rules
-from sunkcost.heatmaps.model import SHIPPED, Model, scope
+from sunkcost.heatmaps.model import SHIPPED, CnnModel, scope
 from sunkcost.lab.training.data import Examples, Explorer, is_uniform
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
 from sunkcost.support.files import check_writable, replacing
@@ -59,7 +59,7 @@ def train(
     if fresh and start:
         raise InputError("give a model to start from or ask for a fresh one, not both")
     by_default = not (start or fresh or is_uniform(source)) and _read(SHIPPED).card.scope == scope(rules)
-    origin = Model.load(start, rules) if start or by_default else None
+    origin = CnnModel.load(start, rules) if start or by_default else None
     run = _Run(Path(out), rules, source, epochs, games, _digest(origin) if origin else None, seed, workers)
     if by_default and run.path("last").is_file():
         # The shipped model may have been another when this run began. Its checkpoint holds all it needs.
@@ -82,7 +82,7 @@ class _Run:
     def path(self, checkpoint: str) -> Path:
         return self.out.with_name(f"{self.out.name}.{checkpoint}")
 
-    def finish(self, origin: Model | None, on_epoch: Callable[[Record], None] | None) -> Record:
+    def finish(self, origin: CnnModel | None, on_epoch: Callable[[Record], None] | None) -> Record:
         import torch
 
         from sunkcost.lab.training.courses import Course, FirstCourse
@@ -107,7 +107,7 @@ class _Run:
                 _write(path, graph)
             if on_epoch:
                 on_epoch(history[-1])
-        course.network.adopt(Model.load(best, self.rules).graph)
+        course.network.adopt(CnnModel.load(best, self.rules).graph)
         _write(self.out, course.network.export(self._card(history)))
         last.unlink()
         best.unlink()
@@ -166,7 +166,7 @@ class _Run:
             "history": history,
         }
 
-    def _checkpoint(self, path: Path) -> Model | None:
+    def _checkpoint(self, path: Path) -> CnnModel | None:
         if not path.is_file():
             return None
         model = _read(path)
@@ -178,11 +178,11 @@ def _best_epoch(history: list[Record]) -> int:
     return int(np.nanargmin([entry["validation_loss"] for entry in history]))
 
 
-def _read(path: Path) -> Model:
-    return Model(path.read_bytes(), str(path))
+def _read(path: Path) -> CnnModel:
+    return CnnModel(path.read_bytes(), str(path))
 
 
-def _digest(model: Model) -> str:
+def _digest(model: CnnModel) -> str:
     return hashlib.sha256(model.graph).hexdigest()
 
 
