@@ -104,23 +104,22 @@ def test_fleets_of_shapes_as_people_type_them(fleet):
     assert Rules.load(fleet=fleet).fleet == MIXED.fleet
 
 
-def test_a_shaped_ship_is_still_a_name_and_a_length():
-    assert (tuple(HOOK), dict([HOOK])) == (("hook", 4), {"hook": 4})
+def test_a_ship_keeps_its_shape():
+    assert (HOOK.name, HOOK.length, HOOK._replace(name="claw").picture) == ("hook", 4, "XXX/X..")
     assert len({RAFT, Ship(None, 4), Ship.drawn("XXX/X.."), Ship.drawn("XXXX"), deepcopy(RAFT)}) == 3
     assert Ship(None, 4) != RAFT and pickle.loads(pickle.dumps(MIXED)) == MIXED
 
 
 def test_names_that_look_like_shapes_stay_names():
-    assert Rules.load(fleet=[["l", 4], "x 3", "XX 2", "C5"]).fleet == (
-        ("l", 4),
-        ("x", 3),
-        ("xx", 2),
-        ("c", 5),
+    assert Rules.load(fleet=[["l", 4], "x 3", "XX 2", "C5"]).fleet == tuple(
+        map(Ship, ["l", "x", "xx", "c"], [4, 3, 2, 5])
     )
 
 
 def test_rows_of_x_are_ships_unless_they_start_a_name():
-    assert Rules.load(fleet="X wing 3, XXXX XX X").fleet == (("x wing", 3), (None, 4), (None, 2), (None, 1))
+    assert Rules.load(fleet="X wing 3, XXXX XX X").fleet == tuple(
+        map(Ship, ["x wing", None, None, None], [3, 4, 2, 1])
+    )
 
 
 def test_a_rule_file_and_json_hold_the_new_rules(tmp_path):

@@ -12,7 +12,7 @@ from sunkcost.agents.lattice import suits_lattice
 from sunkcost.agents.network import layer_shapes
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
-from sunkcost.game.scope import scope
+from sunkcost.game.file_stem import file_stem
 from sunkcost.inference import layers
 from sunkcost.inference.effort import is_crowded
 from sunkcost.kernels.core.jit import Array
@@ -35,7 +35,7 @@ def policy_name(rules: Rules) -> str:
     """A policy serves for whatever else is said with a sinking."""
     told = rules if rules.feedback == "silent" else replace(rules, feedback="sunk")
     shrinking = "_salvo" * (rules.turns == "salvo" and not rules.volley)
-    return f"policy_{scope(told)}{shrinking}{f'_limit{rules.limit}' * bool(rules.limit)}.json"
+    return f"policy_{file_stem(told)}{shrinking}{f'_limit{rules.limit}' * bool(rules.limit)}.json"
 
 
 def policy_path(rules: Rules) -> Path | None:

@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from sunkcost.agents.setting import lattices
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
-from sunkcost.game.scope import scope
+from sunkcost.game.file_stem import file_stem
 from sunkcost.inference import layers
 from sunkcost.inference.result import Odds
 from sunkcost.inference.tables import tables
@@ -31,7 +31,7 @@ _UNFOUND, _STATES, _TIME = map(EACH.index, ("unfound", "cells left", "lattice ti
 
 def own_path(rules: Rules) -> Path:
     """Where a user's own model for these rules is kept."""
-    return data_folder("models") / f"{scope(rules)}.json"
+    return data_folder("models") / f"{file_stem(rules)}.json"
 
 
 @lru_cache(maxsize=8)
@@ -89,7 +89,10 @@ class Model:
         for path in (own_path(rules), SHIPPED / own_path(rules).name):
             if path.is_file():
                 stored, shapes = _read(path, path.stat().st_mtime_ns), len(tables(rules).geometry.placements)
-                if (stored.scope, stored.widths[0]) != (scope(rules), 1 + len(WHOLE) + shapes * len(EACH)):
+                if (stored.scope, stored.widths[0]) != (
+                    file_stem(rules),
+                    1 + len(WHOLE) + shapes * len(EACH),
+                ):
                     raise InputError(f"{path} is a model for other rules than its name says")
                 return Model(stored.layers(), stored.error)
         return Model([])
@@ -98,7 +101,7 @@ class Model:
         widths = [len(layer) - 1 for layer in self.layers] + [1]
         weights = layers.encode(self.layers)
         return ModelFile(
-            version=1, scope=scope(rules), error=self.error, widths=widths, **notes, weights=weights
+            version=1, scope=file_stem(rules), error=self.error, widths=widths, **notes, weights=weights
         )
 
     @property

@@ -6,7 +6,7 @@ A2 is 1 and J10 is 99.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import factorial, prod
 from pathlib import Path
@@ -48,7 +48,7 @@ class Rules:
     """The shots within which a fleet must be sunk."""
     volley: int | None = None
     """In Salvo, the shots of every turn, whatever is afloat."""
-    labels: Labels = field(default=STANDARD, compare=False)
+    labels: Labels = field(default=STANDARD, compare=False, repr=False)
     """What the players call the cells. Rules that differ only in this are equal."""
 
     def __post_init__(self) -> None:
@@ -111,6 +111,11 @@ class Rules:
     @cached_property
     def ship_cells(self) -> int:
         return sum(ship.length for ship in self.fleet)
+
+    @cached_property
+    def named(self) -> dict[str, Ship]:
+        """The ships that have names, by them."""
+        return {ship.name: ship for ship in self.fleet if ship.name}
 
     @property
     def size_name(self) -> str:
@@ -195,11 +200,6 @@ class Rules:
                 *(f"{name} {getattr(self, name)}" for name in ("limit", "volley") if getattr(self, name)),
             ]
         )
-
-    def __repr__(self) -> str:
-        shown = [each.name for each in fields(self) if each.name not in _OPTIONS or getattr(self, each.name)]
-        shown = [name for name in shown if name != "labels" or self.labels != STANDARD]
-        return f"Rules({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
 def check_made_for(value: Any, kind: type, rules: str | Path | Rules | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
 
@@ -17,48 +17,24 @@ class Ship(NamedTuple):
     name: str | None
     length: int
     """How many cells it has."""
+    shape: str | None = None
+    """Its picture, unless it is straight."""
 
     @staticmethod
     def drawn(picture: str, name: str | None = None) -> "Ship":
         """The ship in a picture such as `XXX/X..`."""
         picture = draw(_checked(picture))
         straight = "/" not in picture or set(picture.split("/")) == {"X"}
-        return Ship(name, picture.count("X")) if straight else _Shaped(name, picture)
+        return Ship(name, picture.count("X"), None if straight else picture)
 
     @property
     def picture(self) -> str:
-        return "X" * self.length
+        return self.shape or "X" * self.length
 
     @property
     def form(self) -> int | str:
         """As a fleet gives it: the length of a straight ship, or else the picture."""
-        return self.picture if isinstance(self, _Shaped) else self.length
-
-
-class _Shaped(Ship):
-    """A ship that is not straight. Programs unpack a ship as a name and a length, so it stays a pair."""
-
-    picture: str = ""
-
-    def __new__(cls, name: str | None, picture: str) -> Self:
-        ship = super().__new__(cls, name, picture.count("X"))
-        ship.picture = picture
-        return ship
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Shaped, (self.name, self.picture)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Shaped) and (self.name, self.picture) == (other.name, other.picture)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash((self.name, self.picture))
-
-    def __repr__(self) -> str:
-        return f"Ship.drawn({self.picture!r}, {self.name!r})"
+        return self.shape or self.length
 
 
 def spots(picture: str) -> list[Spot]:

@@ -176,7 +176,7 @@ class Batch:
         first = (ships & -ships).bit_length() - 1
         if revealed != NOT_SHOWN:
             return Shot(cell, result, cells=self.tables.placements(first)[revealed])
-        name, length = self.rules.fleet[first]
+        name, length, _ = self.rules.fleet[first]
         named = name and ships == 1 << first
         return Shot(cell, result, name=name) if named else Shot(cell, result, length=length)
 

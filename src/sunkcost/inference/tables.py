@@ -93,7 +93,7 @@ def _feedback(rules: Rules) -> Feedback:
     def meant(ship: int) -> int:
         if rules.feedback == "reveal":
             return ships_meant(Shot(0, "sunk", cells=placements_of(rules, ship)[0]), rules)
-        return ships_meant(Shot(0, "sunk", *rules.fleet[ship]), rules)
+        return ships_meant(Shot(0, "sunk", rules.fleet[ship].name, rules.fleet[ship].length), rules)
 
     nothing = np.full(len(rules.fleet), ANY_SHIP)
     told = rules.feedback not in ("silent", "sunk")

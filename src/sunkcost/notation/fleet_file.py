@@ -46,6 +46,6 @@ def _read_lines(lines: list[str], rules: Rules, path: str | Path) -> list[Fleet]
 
 def _ship_columns(header: str, rules: Rules) -> dict[int, str]:
     """The columns that are named after ships, if every name has one."""
-    names = {fold(name) for name, _ in rules.fleet if name}
+    names = {fold(name) for name in rules.named}
     columns = {n: name for n, name in enumerate(_DELIMITER.split(header)) if fold(name) in names}
     return columns if set(map(fold, columns.values())) == names else {}

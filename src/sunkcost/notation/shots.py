@@ -196,7 +196,7 @@ def _checked(shot: Shot, where: str, rules: Rules) -> Shot:
         raise InputError(
             f"{where} is not a cell of the ship it sank, {format_placement(shot.cells, rules, labelled=True)}"
         )
-    named = dict(rules.fleet)[shot.name] if shot.name else None
+    named = rules.named[shot.name].length if shot.name else None
     lengths = {shot.length, shot.cells and len(shot.cells), named}
     if len(lengths - {None}) > 1:
         raise InputError(f"the details of {where} disagree about the ship's length")
@@ -204,4 +204,4 @@ def _checked(shot: Shot, where: str, rules: Rules) -> Shot:
 
 
 def ship_words(rules: Rules) -> list[str]:
-    return list(dict.fromkeys(name or str(length) for name, length in rules.fleet))
+    return list(dict.fromkeys(ship.name or str(ship.length) for ship in rules.fleet))

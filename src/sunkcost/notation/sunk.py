@@ -43,7 +43,7 @@ def read_sunk(line: str, rules: Rules) -> Sunk | None:
     try:
         sunk = _read_ships(ships, rules, listed)
     except InputError:
-        stems = {name[:3] for name, _ in rules.fleet if name}
+        stems = {name[:3] for name in rules.named}
         is_meant = (
             re.match(r"\W*[:=,;\t]", ships) if listed else re.fullmatch(r"\W*[0-9]+ ?(ships? )?", ships)
         )
@@ -61,7 +61,7 @@ def read_sunk(line: str, rules: Rules) -> Sunk | None:
 def _read_ships(text: str, rules: Rules, listed: bool) -> Sunk:
     """After `sunk:` a lone number is a length, and before `sunk` it is a number of ships."""
     said = [word for word in re.findall(r"\w+", text.lower()) if word not in _ASIDES]
-    if len(said) == 1 and said[0] not in dict(rules.fleet):
+    if len(said) == 1 and said[0] not in rules.named:
         count = (_NUMBERS | {"all": len(rules.fleet)}).get(said[0])
         if re.fullmatch("[0-9]{1,2}", said[0]) and (not listed or "ships" in text.lower() or said[0] == "0"):
             count = int(said[0])
@@ -77,7 +77,11 @@ def _read_ships(text: str, rules: Rules, listed: bool) -> Sunk:
             words.take()
         elif words[0].is_number and listed:
             gap, length = words[0].gap, int(words.take())
-            if gap.strip() not in ("", "(") or not sunk or dict(rules.fleet).get(str(sunk[-1])) != length:
+            if (
+                gap.strip() not in ("", "(")
+                or not sunk
+                or {name: ship.length for name, ship in rules.named.items()}.get(str(sunk[-1])) != length
+            ):
                 sunk.append(length)  # Otherwise it is the length of the ship just named.
         elif name := words.take_short_name():
             sunk.append(name)

@@ -123,7 +123,7 @@ def _fields(line: str, delimiter: str) -> list[str]:
 
 def _without_remarks(line: str, rules: Rules) -> str:
     """Drop `(lucky)`, but not `(2)`, `(miss)` or a ship's name, however misspelt its end."""
-    stems = {name[:3] for name, _ in rules.fleet if name}
+    stems = {name[:3] for name in rules.named}
 
     def kept(match: re.Match[str]) -> str:
         words = re.findall(r"\w+", match[0].lower())

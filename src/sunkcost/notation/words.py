@@ -138,7 +138,7 @@ class Words:
 
     def take_name(self) -> str | None:
         """The ship named next, however its words are joined."""
-        names = {fold(name): name for name, _ in self.rules.fleet if name}
+        names = {fold(name): name for name in self.rules.named}
         if not names or self.is_cell():
             return None
         for count in range(max(name.count(" ") for name in names.values()) + 2, 0, -1):
@@ -151,7 +151,7 @@ class Words:
     def take_short_name(self) -> str | None:
         """The one ship whose name starts with the next word, such as `sub`."""
         start = fold(self[0].text)
-        names = [name for name, _ in self.rules.fleet if name and fold(name).startswith(start)]
+        names = [name for name in self.rules.named if fold(name).startswith(start)]
         if len(start) < 3 or len(names) != 1:
             return None
         self.take()

@@ -90,7 +90,7 @@ class Hidden(Prior):
 def _flattened(rules: Rules) -> Array:
     """Rounds of iterative scaling, each dividing a placement's weight by how crowded its cells are."""
     weights = weighted.levelled(rules, 1.0)
-    for ship, (_, length) in enumerate(rules.fleet):
+    for ship, (_, length, _) in enumerate(rules.fleet):
         cells = weighted.coverage(rules)[ship, : len(tables(rules).placements(ship)), :length]
         for _ in range(_FLATTENING):
             crowding = np.bincount(cells.ravel(), weights[ship, : len(cells)].repeat(length))

@@ -6,7 +6,7 @@ from sunkcost.game.rules import Rules
 from sunkcost.game.turns import volley_size
 
 
-def scope(rules: Rules) -> str:
+def file_stem(rules: Rules) -> str:
     """Not names, order or a limit. Where ships may not touch, a sinking shows which ship it was."""
     feedback = "sunk" if rules.touch == "none" and rules.feedback in ("name", "reveal") else rules.feedback
     fleet = "-".join(str(length) for length in sorted((ship.length for ship in rules.fleet), reverse=True))
