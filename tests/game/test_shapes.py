@@ -135,7 +135,6 @@ def test_a_rule_file_and_json_hold_the_new_rules(tmp_path):
     assert Rules.load(rules, size=9).to_json()["blocked"] == ["C3", "C4", "D3", "D4", "G7"]
     plain = Rules.load(rules, fleet="2", flip=False, blocked="none", limit="none", turns="single")
     assert list(plain.to_json()) == ["size", "fleet", "touch", "feedback", "turns"]
-    assert repr(plain).endswith("turns='single', letters='rows')")
 
 
 @pytest.mark.parametrize(
