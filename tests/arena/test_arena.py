@@ -5,12 +5,14 @@ import subprocess
 import sys
 import time
 from itertools import islice
+from queue import SimpleQueue
 
 import numpy as np
 import pytest
 from programs import without_speed
 
 from sunkcost import Fleet, InputError, Referee, Rules, bench, duel, place
+from sunkcost.arena import pool
 from sunkcost.arena.pool import run_tasks
 from sunkcost.arena.replay import replay
 
@@ -155,6 +157,18 @@ def test_a_huge_run_reports_progress_at_once():
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(InputError, match="worker process died"):
         list(run_tasks(os._exit, [1, 1], 2))
+
+
+def test_every_wait_on_the_pool_is_short(monkeypatch):
+    """On Windows, Ctrl-C does not end a wait."""
+
+    class Deaf(SimpleQueue):
+        def get(self, timeout=None):
+            assert timeout and timeout < 1
+            return super().get(timeout=timeout)
+
+    monkeypatch.setattr(pool, "SimpleQueue", Deaf)
+    assert pool.map_tasks(abs, [-1, -2], 2) == [1, 2]
 
 
 def test_the_play_clock_stops_while_a_kernel_loads():

@@ -115,7 +115,7 @@ def test_other_games_are_never_mixed_in(cli, tmp_path):
     assert cli(command).refuses("sunkcost 0.0.1")
     (tmp_path / "bot.py").write_text(f"{BOT}# better\n")
     assert cli(command).refuses("bot.py has changed")
-    assert cli("runs export run.db run.db").refuses("the run itself")
+    assert cli("runs export run.db run.db").refuses("is a stored run")
     assert cli("runs show run.db").code == 0
 
 

@@ -49,8 +49,9 @@ def test_misses_fall_where_the_plain_referee_says(result, index):
     contest, played = result.contests[index], result.played[index]
     name = Replay.of_played(contest, played).sides[0].agent
     solo = next(s.solo for s in result.standings if s.agent == name)
-    assert (solo.misses.sum(axis=(1, 2)) + RULES.ship_cells == solo.score.shots).all()
-    for game in np.flatnonzero(~played.records["forfeit"][:5, 0]).tolist():
+    finished = np.flatnonzero(~played.records["forfeit"][:, 0])
+    assert (solo.misses.sum(axis=(1, 2)) + RULES.ship_cells == solo.score.shots)[finished].all()
+    for game in finished[:5].tolist():
         shooter, expected = Replay.of_contest(contest, game).sides[0], Counter()
         referee = Referee(shooter.fleet)
         for shot in shooter.position.shots:
@@ -68,6 +69,26 @@ def test_the_report_stands_alone_and_keeps_bots_text_as_text(result, tmp_path):
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;alert" in page
     assert re.findall(r'(?:src|href)="(\w+)', page) == ["data"]
     assert f">{result.standings[0].rating.value:+.0f}<small>" in page
+
+
+@pytest.mark.parametrize("after", [0, 12])
+def test_no_figure_improves_by_a_forfeit(after):
+    class Scan:
+        def shoot(self, position, rng):
+            return position.unshot[0]
+
+    class Crashes:
+        def shoot(self, position, rng):
+            return position.unshot[0 if len(position.shots) < after else 999]
+
+    found = {s["agent"]: s for s in tournament(Scan, Crashes, games=2, workers=1).to_json()["standings"]}
+    assert all(found["Crashes"][key] < found["Scan"][key] for key in ("rating", "win_rate"))
+    sound, broken = found["Scan"]["solo"], found["Crashes"]["solo"]
+    for table in ("lost", "misses"):
+        assert sound[table]
+        assert all(a["mean"] < b["mean"] for a, b in zip(sound[table], broken[table], strict=True))
+    assert all(sound[key] <= broken[key] for key in ("mean", "median", "mean_turns"))
+    assert broken["games_per_second"] == 0
 
 
 def test_two_ratings_differ_by_the_log_odds():

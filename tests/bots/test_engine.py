@@ -25,8 +25,8 @@ def wired(monkeypatch):
     """`exec:AGENT` talks to an engine in this process, which spares starting Python for each case."""
 
     class Wire:
-        def __init__(self, command):
-            self.engine = Server(command)
+        def __init__(self, words):
+            self.engine = Server(*words)
 
         def ask(self, command, seconds):
             word, _, value = self.engine.answer(command).partition(" ")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from inference.test_posterior import rules_from
 
 from sunkcost import Fleet, ImpossiblePosition, InputError, Position, Prior, Rules, Shot, advise, posterior
-from sunkcost.cli import counting
+from sunkcost.cli import output
 from sunkcost.inference import effort, methods, possible, tempering
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief, Way
@@ -189,7 +189,7 @@ def test_the_command_warns_where_the_error_stays_large(cli, monkeypatch):
 
 
 def test_the_command_says_how_long_a_count_will_take(cli, monkeypatch):
-    monkeypatch.setattr(counting, "_NOTICED", 0)
+    monkeypatch.setattr(output, "_NOTICED", 0)
     done = cli("advise '' --size 16x16 --fleet 5,4,3,3,2 --exact --json --agent density")
     assert done.json["exact"] and "Counting exactly, for roughly" in done.err
 

@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import subprocess
+from itertools import count
 from pathlib import Path
 
 import pytest
 from programs import SUNKCOST, python_bot
 
 from sunkcost import InputError, Race, bench
-from sunkcost.support.files import check_writable, write_text
+from sunkcost.support.files import check_writable, read_text, write_text
 
 SMALL = "--size 5x5 --fleet 3,2 --workers 1 --games 2"
 BENCH = f"bench random {SMALL}"
@@ -32,9 +33,21 @@ def folder(tmp_path, monkeypatch):
         (f"{BENCH} --rules r.toml --out r.toml", "r.toml", 'touch = "none"'),
         (f"duel bot.py:Bot random {SMALL} --out bot.py", "bot.py", BOT),
         (f'bench "{python_bot("bot.py", ".")}" {SMALL} --out bot.py', "bot.py", PROGRAM),
+        (f"{BENCH} --placer edge+bot.py:Bot+centre --out=bot.py", "bot.py", BOT),
+        ("bench 'lattice:weights=my w.json' --out 'my w.json'", "my w.json", "{}"),
         ("advise --file p.svg --plot p.svg", "p.svg", "E5 hit"),
     ],
-    ids=["fleets", "output by link", "input by link", "rules", "class", "program", "position"],
+    ids=[
+        "fleets",
+        "output by link",
+        "input by link",
+        "rules",
+        "class",
+        "program",
+        "mix",
+        "weights",
+        "position",
+    ],
 )
 def test_no_output_replaces_an_input(cli, command, name, text):
     Path(name).write_text(text)
@@ -75,6 +88,58 @@ def test_a_profile_is_known_after_another_program_sorted_its_keys(root):
     Path("kept").write_text(json.dumps(profile, sort_keys=True, indent=2))
     with pytest.raises(InputError, match="is a profile"):
         check_writable("kept")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("any", '{"format": "sunkcost one board"}'), ("games/advise-1.txt", "E5 hit")]
+)
+def test_no_output_replaces_a_one_board_game(cli, name, text):
+    write_text(name, text)
+    assert cli(BENCH, "--out", name).refuses("would be lost")
+    with pytest.raises(InputError, match="would be lost"):
+        bench("random", games=1).write_csv(name)
+    assert Path(name).read_text() == text
+    write_text(name, '{"format": "sunkcost one board", "position": "E5 hit"}')
+
+
+@pytest.mark.parametrize("refusals", [3, 1000])
+def test_a_file_that_another_program_has_open_costs_nothing(monkeypatch, refusals):
+    """Windows refuses to replace such a file."""
+    replace, tries = Path.replace, count()
+
+    def as_on_windows(scratch, target):
+        if next(tries) < refusals:
+            raise PermissionError(13, "Access is denied")
+        return replace(scratch, target)
+
+    Path("a.csv").write_text("old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    if refusals == 3:
+        write_text("a.csv", "new")
+        assert [path.read_text() for path in Path().iterdir()] == ["new"]
+    else:
+        with pytest.raises(InputError, match="may have open") as refused:
+            write_text("a.csv", "new")
+        assert [Path(name).read_text() for name in ("a.csv", str(refused.value).split()[-1])] == [
+            "old",
+            "new",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("E5 hit, E6 miss", "utf-8-sig utf-16 utf-16-le utf-16-be utf-32"),
+        ("Б2 hit, В3 miss", "utf-8 utf-16-le cp1251"),
+        ("A1 touché, B2 à l'eau", "utf-8 utf-16-be cp1252"),
+        ('size = "10×10"', "cp1252"),
+    ],
+)
+def test_short_texts_are_read_in_every_promised_encoding(text, encodings):
+    for encoding in encodings.split():
+        Path("a").write_bytes(text.encode(encoding))
+        assert read_text("a") == text
 
 
 def test_a_link_is_followed_and_permissions_are_kept():

@@ -74,8 +74,11 @@ class Score:
 
     @property
     def games_per_second(self) -> float:
-        """On one core, leaving out the time to start an agent and to compile or load kernels."""
-        return len(self.shots) / self.seconds
+        """On one core, leaving out the time to start an agent and to compile or load kernels.
+
+        A forfeit is a quick way through a game, so only the others count.
+        """
+        return (len(self.shots) - self.forfeits) / self.seconds
 
     def minus(self, other: "Score") -> stats.Estimate:
         """The mean difference in shots, fleet by fleet."""

@@ -1,16 +1,17 @@
 """Running independent tasks: in this process, on several cores, or on a Dask cluster."""
 
+import math
 import os
 import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -58,7 +59,7 @@ def run_tasks(
                 future = pool.submit(function, task)
                 running[future] = index
                 future.add_done_callback(finished.put)
-            future = finished.get()
+            future = take(finished)
             yield running.pop(future), future.result()
 
 
@@ -72,6 +73,15 @@ def map_tasks(
         if progress:
             progress(len(done), len(tasks))
     return [done[i] for i in range(len(tasks))]
+
+
+def take(queue: SimpleQueue[Result], seconds: float | None = None) -> Result:
+    """`queue.get`, in short waits, since on Windows Ctrl-C is heard only between them."""
+    deadline = time.monotonic() + (seconds or math.inf)
+    while (left := deadline - time.monotonic()) > 0:
+        with suppress(Empty):
+            return queue.get(timeout=min(left, 0.2))
+    return queue.get_nowait()
 
 
 def _processes(workers: int | None) -> int:

@@ -100,8 +100,8 @@ def _misses(standings: Sequence[Standing], yardstick: Solo, ships: int) -> Itera
 
     solos = _with(standings, yardstick)
     yield f"<h2>Where the misses fall</h2><p>Misses a game. {PHASES_NOTE} The last column sets all its shots"
-    yield "beside <code>exact</code>'s on the same fleets, as in the standings. A forfeit is charged"
-    yield "every miss left, where it happened.</p>"
+    yield "beside <code>exact</code>'s on the same fleets, as in the standings. A forfeit counts"
+    yield "as the worst possible game in each figure.</p>"
     header = "Agent", *map(str.title, PHASES), "Shots v exact"
     yield table(header, ((solo.score.agent, totals(solo)) for solo in solos))
     yield _by_agent("Ships afloat", {solo.score.agent: rows(solo) for solo in solos})

@@ -18,7 +18,6 @@ from sunkcost.arena.records import Played
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.loading import play_clock
 from sunkcost.support.folders import data_folder
-from sunkcost.support.overwrites import note_inputs
 from sunkcost.support.parcel import Parcel, packing
 from sunkcost.support.progress import Progress
 
@@ -72,7 +71,6 @@ def run_contests(
                 lanes.append(min(agent.lanes for agent in _agents(each, run)))
                 files.update(file for agent in _agents(each, run) for file in agent.files)
                 files.update(file for source in each.fleets if source for file in source.files)
-        note_inputs(*files)
         results = journal.open(files) if journal else [each.unplayed() for each in contests]
         kept = journal.extras if journal else ()
         work = [

@@ -18,16 +18,28 @@ from sunkcost.kernels.core.referee import hide
 
 
 class Solo:
-    """One agent's games alone, which are played to the end as duels are not."""
+    """One agent's games alone, which are played to the end as duels are not.
+
+    A forfeited game gives each figure its worst value: every shot is lost, and every cell of water missed.
+    Charging only the phase where it happened would leave a bot that always crashes the best in the other.
+    """
 
     def __init__(self, contest: Contest, played: Played) -> None:
         self.score, self.misses = Score.of(contest, played), _misses(contest.rules, played)
+        self._forfeited, self._water = (
+            played.records["forfeit"][:, 0],
+            contest.rules.cells - contest.rules.ship_cells,
+        )
         self.shots = self.score.adjusted or self.score.mean
         """The best estimate of its mean."""
         self.lost: dict[tuple[str, str | None], stats.Estimate] = {}
         """If luck was measured: the shots that it loses a game, by phase, and by stage or in all."""
         if "lost" in played.extras:
-            by_phase = played.records["lost"][:, 0].T.reshape(len(PHASES), len(STAGES), -1)
+            measured = played.records["lost"][:, 0].T.reshape(len(PHASES), len(STAGES), -1)
+            stages = np.minimum(np.arange(contest.rules.cells) // 10, len(STAGES) - 1)
+            by_phase = np.where(
+                self._forfeited, np.bincount(stages, minlength=len(STAGES))[:, None], measured
+            )
             for phase, lost in zip(PHASES, by_phase, strict=True):
                 for stage, each in zip((*STAGES, None), (*lost, lost.sum(axis=0)), strict=True):
                     self.lost[phase, stage] = stats.mean(each, contest.matches)
@@ -35,9 +47,8 @@ class Solo:
     def mean_misses(self, phase: str, afloat: int | None = None) -> stats.Estimate:
         """Per game, in one phase, with that many ships afloat or any."""
         counts = self.misses[:, :, PHASES.index(phase)]
-        return stats.count(
-            counts.sum(axis=1) if afloat is None else counts[:, afloat - 1], self.score.matches
-        )
+        missed = counts.sum(axis=1) if afloat is None else counts[:, afloat - 1]
+        return stats.count(np.where(self._forfeited, self._water, missed), self.score.matches)
 
     def minus(self, other: "Solo") -> stats.Estimate:
         """The difference in `shots`, game by game on the same fleets."""
@@ -51,12 +62,9 @@ class Solo:
 
 
 def _misses(rules: Rules, played: Played) -> Array:
-    """[games, ships afloat - 1, phase] for solo games whose moves were kept.
-
-    The misses that a forfeit is charged fall where it happened, so each game's add up to its score.
-    """
+    """[games, ships afloat - 1, phase] for solo games whose moves were kept."""
     fleets, cells = (played.records[name][:, 0].copy() for name in MOVES)
-    games, fired = np.arange(len(cells)), cells >= 0
+    fired = cells >= 0
     owner = hide(tables(rules).geometry, fleets).owner
     struck = np.where(fired, np.take_along_axis(owner, cells, axis=1), -1)
     afloat, wounded = np.zeros(cells.shape, np.int8), np.zeros(cells.shape, np.int8)
@@ -67,8 +75,6 @@ def _misses(rules: Rules, played: Played) -> Array:
     found = np.zeros((len(cells), len(rules.fleet), len(PHASES)), np.int16)
     game, shot = np.nonzero(fired & (struck < 0))
     np.add.at(found, (game, afloat[game, shot] - 1, wounded[game, shot]), 1)
-    charged = played.records["shots"][:, 0] - rules.ship_cells - found.sum(axis=(1, 2))
-    found[games, np.maximum(afloat[:, -1], 1) - 1, wounded[:, -1]] += charged.astype(np.int16)
     return found
 
 

@@ -12,7 +12,8 @@ from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
 from sunkcost.arena.contest import Contest
 from sunkcost.bots.bot import Fault
 from sunkcost.bots.process import BotProcess
-from sunkcost.bots.program import Program, Unstarted
+from sunkcost.bots.program import Program
+from sunkcost.errors import InputError
 from sunkcost.game import PRESETS, Fleet, Rules, describe
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.possible import check_fits
@@ -89,8 +90,10 @@ def _checks(spec: AgentSpec, rules: Rules, move_time: float | None) -> Iterator[
         """Each check gets a new bot, so that one failure does not cause the next."""
         try:
             found = trial(make_agent(spec, under, move_time))
-        except Unstarted as error:
-            found = error.forfeit
+        except InputError as error:
+            if error.code != "not-started":
+                raise
+            found = Forfeit(str(error.fields["reason"]), str(error.fields["transcript"]))
         if found is None:
             return Check(name, "pass")
         if under != rules and found.reason.startswith("refused `rules`"):

@@ -12,6 +12,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from sunkcost.arena.pool import take
+
 
 class TimeUp(BaseException):
     """Not an Exception, so that a bot's own `except Exception` lets it through."""
@@ -30,7 +32,7 @@ class Caller:
         answers: SimpleQueue[Any] = SimpleQueue()
         deputy.calls.put((partial(copy_context().run, function), answers))
         try:
-            result, error = answers.get(timeout=seconds)
+            result, error = take(answers, seconds)
         except Empty:
             self._deputy = None
             deputy.interrupt()

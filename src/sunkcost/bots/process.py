@@ -3,7 +3,6 @@
 import logging
 import os
 import selectors
-import shlex
 import signal
 import subprocess
 import sys
@@ -14,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
+import oslex
+
 from sunkcost.bots.bot import Fault
 from sunkcost.errors import InputError, quoted
 
@@ -21,7 +22,7 @@ LONGEST_ANSWER = 1 << 16
 _TRANSCRIPT_LINES, _LOG_LINES, _TRANSCRIPT_WIDTH = 700, 40, 400
 _GRACE = 2.0
 """Seconds that a bot has to exit by itself."""
-_PATIENCE = 15.0
+_LONG_SILENCE = 15.0
 """Seconds after which the user is told that a new bot is still silent."""
 _KEEPER = "read _; kill -s KILL 0"
 """Leads the bot's process group, and kills the group once its own input closes: even if we were killed."""
@@ -29,7 +30,7 @@ _KEEPER = "read _; kill -s KILL 0"
 
 def split_command(command: str) -> list[str]:
     try:
-        words = shlex.split(command)
+        words = oslex.split(command)
     except ValueError as error:
         raise InputError(f"cannot read the command {quoted(command)}: {error}") from None
     if not words:
@@ -40,8 +41,7 @@ def split_command(command: str) -> list[str]:
 class BotProcess:
     """Ends the process when closed or freed."""
 
-    def __init__(self, command: str) -> None:
-        words = split_command(command)
+    def __init__(self, words: list[str]) -> None:
         if os.name != "posix":
             raise InputError("outside programs need Linux, macOS or WSL")
         # So that `sunkcost` is found even where its environment is not activated.
@@ -91,7 +91,7 @@ class BotProcess:
         self._check_silent()
         self._send(command)
         deadline = time.monotonic() + seconds
-        if self._command == "hello" and not self._wait(time.monotonic() + _PATIENCE):
+        if self._command == "hello" and not self._wait(time.monotonic() + _LONG_SILENCE):
             logging.getLogger("sunkcost").warning("Still waiting for `hello`: does the bot flush its output?")
         if not self._wait(deadline):
             raise Fault(f"gave no answer to `{self._command}` within {seconds:g} s")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -27,19 +26,6 @@ WANTS_SEED = "+seed"
 _CODE = (".jar", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".rb", ".sh", ".ts", ".wasm")
 
 
-class Unstarted(InputError):
-    """A program that did not get through `hello` and `rules`."""
-
-    def __init__(self, name: str, forfeit: Forfeit) -> None:
-        super().__init__(name, forfeit)
-        self.name, self.forfeit = name, forfeit
-
-    def __str__(self) -> str:
-        log = [line[2:] for line in self.forfeit.transcript.splitlines() if line.startswith("! ")]
-        last_words = f"; its stderr ends {quoted(log[-1])}, and `check-bot` shows more" if log else ""
-        return f"{self.name} {self.forfeit.reason}{last_words}"
-
-
 class Program(Bot):
     """Plays one game at a time. The process lives until it is faulty or the agent is freed."""
 
@@ -58,7 +44,12 @@ class Program(Bot):
         try:
             self._open_match()
         except Fault as fault:
-            raise Unstarted(self.name, Forfeit(str(fault), self.drop(0))) from None
+            forfeit = Forfeit(str(fault), self.drop(0))
+            log = [line[2:] for line in forfeit.transcript.splitlines() if line.startswith("! ")]
+            tip = f"; its stderr ends {quoted(log[-1])}, and `check-bot` shows more" if log else ""
+            raise InputError(
+                f"{self.name} {fault}", "not-started", tip=tip, **forfeit._asdict()
+            ) from None
 
     def clock(self) -> float:
         """Another program's work does not show in this process's time."""
@@ -117,11 +108,11 @@ class Program(Bot):
             raise InputError(f"{self.name} plays one game at a time, and cannot be used here")
 
     def _open_match(self) -> None:
-        patience = max(SETUP_TIME, self.move_time)
+        seconds = max(SETUP_TIME, self.move_time)
         if self.process is None:
             self.process = BotProcess(self._launch)
-            self.greeting = self.process.ask(f"hello {VERSION}", patience)
-        self.process.ask(f"rules {json.dumps(self.rules.to_json(), ensure_ascii=False)}", patience)
+            self.greeting = self.process.ask(f"hello {VERSION}", seconds)
+        self.process.ask(f"rules {json.dumps(self.rules.to_json(), ensure_ascii=False)}", seconds)
         self._match_due = self._played = False
 
     def _ask(self, command: str) -> str:
@@ -142,7 +133,7 @@ class Program(Bot):
         return position.pending
 
 
-def _sources(words: list[str]) -> tuple[tuple[Path, ...], str]:
+def _sources(words: list[str]) -> tuple[tuple[Path, ...], list[str]]:
     """The files of a command that hold its code, and the command that runs them where they are `here`.
 
     They are a program given by its path, and any scripts. A program that runs a script is the machine's own.
@@ -156,4 +147,4 @@ def _sources(words: list[str]) -> tuple[tuple[Path, ...], str]:
                 files.insert(0, path)
             if found != path and (i or "/" in word):
                 launch[i] = f"{found}:{name}" if name else str(found)
-    return tuple(files), shlex.join(launch)
+    return tuple(files), launch

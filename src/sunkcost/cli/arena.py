@@ -1,20 +1,21 @@
-"""Commands that play many games: `bench`, `duel`, `tournament`, `replay` and `runs`."""
+"""The commands of a bot's author: playing many games, looking at them again, and the bot protocol."""
 
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+import oslex
+from typer import Argument, Exit, Option, Typer
 
 import sunkcost
 from sunkcost.cli import options as o
 from sunkcost.cli import output
-from sunkcost.cli.options import Fleets, Json, Match, NoReveal, PlacerSpec, Seed, Signs, mixed, with_rules
 from sunkcost.cli.output import progress_bar, show_json, then_writing
-from sunkcost.cli.results import check_outputs, show_result
+from sunkcost.cli.results import show_conformance, show_result
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules
-from sunkcost.support.files import read_text
+from sunkcost.support import specs
+from sunkcost.support.files import check_writable, read_text
 from sunkcost.support.overwrites import real
 
 
@@ -34,7 +35,7 @@ def bench(
     """Measure how many shots agents need to sink the same fleets."""
     from sunkcost import plots
 
-    check_outputs(play["store"], out, plot)
+    _check_outputs(play["store"], out, plot)
     if plot:
         plots.check_path(plot)
     with progress_bar("Playing") as progress:
@@ -59,7 +60,7 @@ def duel(
     json: o.Json = False,
 ) -> None:
     """Play two agents against each other."""
-    check_outputs(play["store"], out)
+    _check_outputs(play["store"], out)
     with progress_bar("Playing") as progress:
         result = sunkcost.duel(
             a, b, rules=rules, games=games, first=first, reveal=not no_reveal, progress=progress, **play
@@ -83,7 +84,7 @@ def tournament(
     """Play a round robin, rate the agents, and show where each loses shots."""
     if out and out.suffix.lower() == ".html":
         raise InputError("--out writes CSV: name the HTML file with --report")
-    check_outputs(play["store"], report, out)
+    _check_outputs(play["store"], report, out)
     with progress_bar("Playing") as progress:
         result = sunkcost.tournament(
             *agents, rules=rules, games=games, fleets=fleets, progress=progress, **play
@@ -93,22 +94,22 @@ def tournament(
     print(f"\nThe report is in {report}", file=sys.stderr)
 
 
-@with_rules
+@o.with_rules
 def replay(
     rules: Rules,
     agents: Annotated[list[str] | None, Argument(help="One agent of a bench, or both of a duel.")] = None,
     game: Annotated[int, Option(help="Which game of that run, counted from 0.")] = 0,
-    seed: Seed = 0,
-    placer: PlacerSpec = None,
-    fleets: Fleets = None,
-    match: Match = 1,
+    seed: o.Seed = 0,
+    placer: o.PlacerSpec = None,
+    fleets: o.Fleets = None,
+    match: o.Match = 1,
     first: Annotated[str, Option(help="Who starts a duel: a, b or alternate.")] = "alternate",
-    no_reveal: NoReveal = False,
+    no_reveal: o.NoReveal = False,
     file: Annotated[str | None, Option(help="Replay a typed position instead, or stdin with -.")] = None,
-    signs: Signs = None,
+    signs: o.Signs = None,
     store: Annotated[Path | None, Option(help="Read the game from this stored run instead.")] = None,
     every: Annotated[int, Option(help="Turns between boards; 0 for only the first and last.")] = 1,
-    json: Json = False,
+    json: o.Json = False,
 ) -> None:
     """Show any game of a bench or a duel as text boards, given that run's settings or its file."""
     from sunkcost.arena.replay import Replay
@@ -124,7 +125,7 @@ def replay(
             game=game,
             rules=rules,
             seed=seed,
-            placer=mixed(placer),
+            placer=o.mixed(placer),
             fleets=fleets,
             match=match,
             first=first,
@@ -150,7 +151,7 @@ def show(file: _File, json: o.Json = False) -> None:
     """Show a run's settings and progress, and its result once it is complete."""
     run = sunkcost.StoredRun(file)
     if json:
-        output.show_json(run.to_json())
+        show_json(run.to_json())
         return
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
     output.show(f"A {run.command} of {', '.join(run.agents)}, with {versions}")
@@ -158,7 +159,8 @@ def show(file: _File, json: o.Json = False) -> None:
     if run.result:
         show_result(run.result, json)
     else:
-        output.show(run.title, "`sunkcost runs resume` plays the rest.")
+        output.show(run.title)
+        print(f"To play the rest: {oslex.join(['sunkcost', 'runs', 'resume', str(file)])}")
 
 
 @runs.command()
@@ -170,7 +172,7 @@ def resume(
     json: o.Json = False,
 ) -> None:
     """Play the games that a run lacks, and show its result."""
-    with output.progress_bar("Playing") as progress:
+    with progress_bar("Playing") as progress:
         result = sunkcost.StoredRun(file).resume(trust=trust, workers=workers, progress=progress)
     show_result(result, json)
 
@@ -183,11 +185,53 @@ def export(
     from sunkcost.arena.tournament import Tournament
 
     run = sunkcost.StoredRun(file)
-    if real(to) == real(file):
-        raise InputError(f"{to} is the run itself: export to another file")
     if to.suffix.lower() != ".html":
         run.write_csv(to)
     elif isinstance(run.result, Tournament):
         run.result.write_report(to)
     else:
         raise InputError("only a complete tournament has an HTML report")
+
+
+def agents(json: o.Json = False) -> None:
+    """List the agents and placers, with their options."""
+    from sunkcost.agents.registry import AGENTS
+    from sunkcost.opponents.placers.registry import PLACERS
+
+    lists = {"agent": specs.catalogue("agent", AGENTS), "placer": specs.catalogue("placer", PLACERS)}
+    if json:
+        show_json({f"{what}s": entries for what, entries in lists.items()})
+        return
+    for what, entries in lists.items():
+        rows = [
+            (each[what], each["description"], " ".join(f"{k}={v}" for k, v in each["options"].items()))
+            for each in entries
+        ]
+        output.show(output.table((what, "", "options"), rows, text_columns=3), "")
+
+
+def engine(agent: Annotated[str, Argument(help="An agent, or path/bot.py:Class.")]) -> None:
+    """Serve an agent over the bot protocol, on stdin and stdout."""
+    sunkcost.engine(agent)
+
+
+@o.with_rules
+def check_bot(
+    rules: Rules,
+    bot: Annotated[str, Argument(help='A command, such as "exec:node bot.js", or path/bot.py:Class.')],
+    move_time: o.MoveTime = None,
+    json: o.Json = False,
+) -> None:
+    """Test that a bot keeps to the protocol, and explain each failure. Exits 1 if it does not."""
+    found = sunkcost.check_bot(bot, rules=rules, move_time=move_time)
+    show_conformance(found, json)
+    raise Exit(0 if found.passed else 1)
+
+
+def _check_outputs(store: Path | None, *exports: Path | None) -> None:
+    """Refuse, before a long run, files that cannot be written or that would replace each other."""
+    given = [path for path in (store, *exports) if path]
+    for path in given:
+        if sum(real(other) == real(path) for other in given) > 1:
+            raise InputError(f"{path} is named for two different outputs")
+        check_writable(path, updates=path is store)

@@ -7,8 +7,7 @@ from rich.table import Table
 
 from sunkcost.advice import Advice, advise
 from sunkcost.agents.registry import make_agent
-from sunkcost.cli.counting import counting_shown
-from sunkcost.cli.output import table
+from sunkcost.cli.output import counting_shown, table
 from sunkcost.game import Position, Rules
 from sunkcost.opponents.learning import believed
 

@@ -1,24 +1,24 @@
 """The `sunkcost` command."""
 
 import errno
-import gc
+import io
+import os
 import sys
 from collections.abc import Iterable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from importlib import import_module
 
 import typer
 
 from sunkcost.errors import InputError
-from sunkcost.support.overwrites import one_command
+from sunkcost.support.overwrites import check_arguments
 
 _MODULES = {
     "advise": ["advise"],
     "play": ["play", "review", "place"],
     "profile": ["profile"],
     "serve": ["serve", "compile"],
-    "arena": ["bench", "duel", "tournament", "replay", "runs"],
-    "bots": ["agents", "engine", "check-bot"],
+    "arena": ["bench", "duel", "tournament", "replay", "runs", "agents", "engine", "check-bot"],
     "training": ["train", "train-forecast", "tune", "tune-lattice", "tune-policy"],
     "lab": ["lab", "reproduce", "pattern"],
 }
@@ -41,14 +41,13 @@ def build(commands: Iterable[str]) -> typer.Typer:
 
 
 def main() -> None:
-    # Importing Numba makes many objects and little garbage; collecting less often shortens every start.
-    gc.set_threshold(50_000)
+    _print_any_sign()
     chosen = [word for word in sys.argv[1:2] if word in COMMANDS]
     try:
         try:
-            # A server has no outputs, and would note the games that it reads without end.
-            with nullcontext() if chosen == ["serve"] else one_command():
-                build(chosen or COMMANDS)(prog_name="sunkcost")
+            check_arguments(sys.argv[2:])
+            # On Windows, Typer would take the ~ and * of a grid or of --signs for paths.
+            build(chosen or COMMANDS)(prog_name="sunkcost", windows_expand_args=False)
         finally:
             _flush()
     except BrokenPipeError:
@@ -59,6 +58,14 @@ def main() -> None:
         if error.filename is None and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
             raise
         _refuse(f"{error.filename or 'cannot write the output'}: {error.strerror}")
+
+
+def _print_any_sign() -> None:
+    """Windows gives a pipe or a file its code page, which may lack the letters of a board."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if chosen else "utf-8", errors="backslashreplace")
 
 
 def _flush() -> None:

@@ -4,11 +4,17 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from math import ceil
 from pathlib import Path
 
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
+
+from sunkcost.support.progress import Progress
+
+_NOTICED = 1.0
+"""Seconds. A count that ends sooner goes unmentioned."""
 
 
 def show(*parts: RenderableType) -> None:
@@ -51,12 +57,32 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: in
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """Yield a callback that takes the work done and the total."""
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich import progress
 
     console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    columns = *progress.Progress.get_default_columns(), progress.MofNCompleteColumn()
+    with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def counting_shown() -> Iterator[None]:
+    """Say how long an exact count should take, and on a terminal show a bar."""
+    from sunkcost.inference.long_count import watching
+
+    bar: Progress | None = None
+
+    def report(seconds: float, expected: float) -> None:
+        nonlocal bar
+        if bar is None and seconds >= _NOTICED:
+            notice = f"Counting exactly, for roughly {ceil(max(expected, 2))} seconds. Ctrl-C stops it."
+            print(notice, file=sys.stderr)
+            bar = stack.enter_context(progress_bar("Seconds"))
+        if bar:
+            bar(int(seconds), ceil(max(expected, seconds + 1)))
+
+    with ExitStack() as stack, watching(report):
+        yield

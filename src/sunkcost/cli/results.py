@@ -1,30 +1,19 @@
-"""The results of a bench, a duel or a tournament as text."""
+"""The results of a bench, a duel, a tournament or `check-bot` as text."""
 
 import sys
-from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from sunkcost.cli.output import show, show_json, table
-from sunkcost.errors import InputError
-from sunkcost.support.files import check_writable
-from sunkcost.support.overwrites import real
 
 if TYPE_CHECKING:
     from sunkcost.arena.bench import Bench
     from sunkcost.arena.duel import Duel
     from sunkcost.arena.results import Result
     from sunkcost.arena.tournament import Tournament
+    from sunkcost.bots.conformance import Conformance
 
-_REASONS_SHOWN, _TRANSCRIPT_TAIL = 5, 14
-
-
-def check_outputs(store: Path | None, *exports: Path | None) -> None:
-    """Refuse, before a long run, files that cannot be written or that would replace each other."""
-    given = [path for path in (store, *exports) if path]
-    for path in given:
-        if sum(real(other) == real(path) for other in given) > 1:
-            raise InputError(f"{path} is named for two different outputs")
-        check_writable(path, updates=path is store)
+_REASONS_SHOWN, _TRANSCRIPT_TAIL = 5, 16
 
 
 def show_result(result: "Result", json: bool) -> None:
@@ -104,7 +93,24 @@ def _show_forfeits(result: "Result") -> None:
         reasons = sorted(games, key=games.__getitem__)[:_REASONS_SHOWN]
         rows += [(agent, why, str(games[why])) for why in reasons]
     counts = ", ".join(f"{count:,} by {agent}" for agent, count in result.forfeits.items())
-    show("", f"Forfeits, each scored as a loss and {result.rules.cells} shots: {counts}")
+    show("", f"Forfeits, each scored as a loss and {result.rules.cells} wasted shots: {counts}")
     show("", table(("agent", "reason", "first in game"), rows, text_columns=2))
-    tail = "\n".join(faults[0]["transcript"].splitlines()[-_TRANSCRIPT_TAIL:])
+    tail = _tail(faults[0]["transcript"])
     print(f"\nThe end of the first transcript (--json and --store keep more):\n{tail}", file=sys.stderr)
+
+
+def show_conformance(found: "Conformance", json: bool) -> None:
+    if json:
+        show_json(found.to_json())
+        return
+    for check in found.checks:
+        print(f"{check.status:<5} {check.name}" + (f": it {check.reason}" if check.reason else ""))
+        if check.advice:
+            print(indent(check.advice, " " * 6))
+        if check.status == "fail":
+            print(indent(_tail(check.transcript), " " * 8))
+    print(f"\n{found.bot} {'conforms' if found.passed else 'does not conform'}.")
+
+
+def _tail(transcript: str) -> str:
+    return "\n".join(transcript.splitlines()[-_TRANSCRIPT_TAIL:])

@@ -21,7 +21,6 @@ from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
 from sunkcost.support.folders import DATA
 from sunkcost.support.formats import Format
-from sunkcost.support.overwrites import note_inputs
 from sunkcost.support.parcel import here
 
 CARD_KEY = "sunkcost"
@@ -76,7 +75,6 @@ class CnnModel:
                 model = CnnModel(file.read(Card.LIMIT), name)
         except OSError as error:
             raise InputError(f"cannot read {name} ({error.strerror})", tip=_TIP) from None
-        note_inputs(path or SHIPPED)
         if model.card.scope != scope(rules):
             raise OtherRules(f"{name} was trained for {model.card.scope}, not for {scope(rules)}", tip=_TIP)
         return model

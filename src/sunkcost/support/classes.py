@@ -10,7 +10,6 @@ from pathlib import Path
 from types import ModuleType
 
 from sunkcost.errors import InputError, unknown
-from sunkcost.support.overwrites import note_inputs
 from sunkcost.support.parcel import here, pack_modules
 
 
@@ -34,7 +33,6 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
         source = Path(here(path)).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    note_inputs(path)
     module = ModuleType(f"sunkcost_bot_{sha256(bytes(path.absolute())).hexdigest()[:12]}")
     module.__file__ = str(path.absolute())
     sys.modules[module.__name__] = module

@@ -1,21 +1,28 @@
 """Reading users' text files, and writing files so that a crash never leaves half of one."""
 
-import codecs
 import csv
 import os
 import re
 import shutil
 import stat
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.support.overwrites import check_replaceable, note_inputs, note_output, note_written, real
+from sunkcost.support.overwrites import check_replaceable, real
 
 MEGABYTE = 1 << 20
+_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WESTERN = re.compile(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]|[0-9] ?\xd7 ?[0-9]")
+"""A game has too few words to tell code pages apart by language: `Б2 hit` would pass for `Á2 hit`.
+
+But accented letters stand among plain ones, and × between digits. Cyrillic letters do neither.
+"""
+_REPLACE_TRIES = 20
 
 
 def read_text(path: str | Path, limit: int = MEGABYTE) -> str:
@@ -30,31 +37,21 @@ def read_text(path: str | Path, limit: int = MEGABYTE) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{quoted(path)} is not a file name") from None
-    if str(path) != "-":
-        note_inputs(path)
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit // MEGABYTE} MB")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook, document or archive: save it as CSV or plain text")
+    if 0 not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")  # Every command reads such files, and chardet is slow to load.
+    import chardet
+
+    code_page = "cp1252" if _WESTERN.search(data) else "cp1251"
+    found = chardet.detect(data, include_encodings=[*_UNICODE, code_page], no_match_encoding=code_page)
     with suppress(UnicodeDecodeError):
-        if "\0" not in (text := _decode(data)):
-            return text
+        if found["encoding"]:
+            return data.decode(found["encoding"])
     raise InputError(f"{path} is not text in UTF-8, UTF-16 or a Western or Cyrillic Windows code page")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    if data.count(0) > len(data) // 16:
-        # Without a mark, UTF-16 shows in the zero half of every digit and space.
-        return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be")
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-8-sig")
-    # Accented letters stand among plain ones, and × between digits. Cyrillic letters do neither.
-    western = re.search(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]|[0-9] ?\xd7 ?[0-9]", data)
-    return data.decode("cp1252" if western else "cp1251")
 
 
 @contextmanager
@@ -84,10 +81,20 @@ def replacing(path: str | Path) -> Iterator[Path]:
             check_replaceable(path, by=scratch)
             with suppress(OSError):
                 shutil.copymode(target, scratch)
-            scratch.replace(target)
+            _replace(target, scratch)
         finally:
             scratch.unlink(missing_ok=True)
-    note_written(path)
+
+
+def _replace(target: Path, scratch: Path) -> None:
+    """Windows refuses while another program has the file open, which is mostly for a moment."""
+    for _ in range(_REPLACE_TRIES):
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(0.1)
+    spare = scratch.rename(target.with_name(f"{target.name[:50]}{scratch.name}.new"))
+    raise InputError(f"cannot replace {target}, which another program may have open: the new one is {spare}")
 
 
 def check_writable(path: str | Path, *, updates: bool = False) -> None:
@@ -110,7 +117,6 @@ def check_writable(path: str | Path, *, updates: bool = False) -> None:
             raise InputError(f"cannot write {path}: it is not a plain file")
     if not updates:
         check_replaceable(path)
-        note_output(path)
 
 
 def _stream(path: Path) -> Path | int | None:
@@ -140,6 +146,7 @@ def write_text(path: str | Path, text: str) -> None:
 
 
 def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    check_writable(path)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)

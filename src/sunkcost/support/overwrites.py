@@ -1,71 +1,18 @@
-"""What no output may replace: a file that the same command reads, or one that holds a user's games."""
+"""What no output may replace: a file that holds a user's games, or one that the same command reads."""
 
+import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from sunkcost.errors import InputError
-from sunkcost.support.folders import PACKAGE
+from sunkcost.errors import InputError, quoted
+from sunkcost.support.folders import data_folder
 
-_KEPT = {
-    "a stored run": rb"(?s)SQLite format 3\0.{52}sunk",
-    "a saved game": rb'(?s)\s*\{.*"format":\s*"sunkcost game"',
-    # Before a profile, which also has the key "incoming".
-    "a saved game of two boards": rb'(?s)\s*\{.*"format":\s*"sunkcost two boards"',
-    # As we write it, which may be with no game; or with its keys in any order.
-    "a profile": rb'\s*\{\s*"version":\s*[0-9.]+,\s*"name":\s*".*",\s*"games":\s*\[|(?s:\s*\{.*"incoming":)',
-    "a ledger": rb'(?s).*\nseal: "[0-9a-f]{32}"',
-}
-_HEAD = 1 << 16
-
-
-class _Command(NamedTuple):
-    inputs: set[Path]
-    outputs: set[Path]
-    """Those that are still to be written."""
-
-
-_command: ContextVar[_Command | None] = ContextVar("command", default=None)
-
-
-@contextmanager
-def one_command() -> Iterator[None]:
-    """Within the block, a file noted as both input and output is refused, whichever comes first."""
-    token = _command.set(_Command(set(), set()))
-    try:
-        yield
-    finally:
-        _command.reset(token)
-
-
-def note_inputs(*paths: str | Path) -> None:
-    if command := _command.get():
-        # The shipped weights are made by commands that also read them.
-        found = {real(path) for path in paths if not real(path).is_relative_to(PACKAGE)}
-        _refuse_shared(found, command.outputs)
-        command.inputs.update(found)
-
-
-def note_output(path: Path) -> None:
-    if command := _command.get():
-        _refuse_shared(command.inputs, {real(path)})
-        command.outputs.add(real(path))
-
-
-def note_written(path: Path) -> None:
-    """A command may go on to read what it made."""
-    if command := _command.get():
-        command.outputs.discard(real(path))
-
-
-def check_replaceable(path: Path, by: Path | None = None) -> None:
-    """A file of games gives way only to a newer one of its kind."""
-    if (kind := _kind(path)) and not (by and _kind(by) == kind):
-        raise InputError(f"{path} is {kind}, and would be lost: write to another file")
+_OUTPUT_FLAGS = ("--out", "--plot", "--report")
+_NAMES = {"sunkcost game": "a saved game", "sunkcost two boards": "a saved game of two boards"}
+_LONGEST_READ = 1 << 26
 
 
 def real(path: str | Path) -> Path:
@@ -73,18 +20,50 @@ def real(path: str | Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _refuse_shared(inputs: set[Path], outputs: set[Path]) -> None:
-    for output in outputs:
-        for each in inputs:
-            with suppress(OSError):
-                if each.is_file() and each.samefile(output):
-                    raise InputError(f"{output} is an input of this command: write to another file")
+def check_replaceable(path: Path, by: Path | None = None) -> None:
+    """A stored file gives way only to a newer one of its kind, which is waiting at `by`."""
+    old = _kind(path)
+    # A one-board game that was saved as plain text is known only by where it lies.
+    if not by and path.is_file() and real(path).parent == real(data_folder("games")):
+        old = old or ("a saved game" if real(path).suffix == ".txt" else None)
+    if old and not (by and _kind(by) == old):
+        raise InputError(f"{path} is {old}, and would be lost: write to another file")
+
+
+def check_arguments(arguments: Sequence[str]) -> None:
+    """Refuse a command line that names one file both as an output and as anything else."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word[:2] == "--" else [word])]
+    outputs = {i for i in range(1, len(words)) if words[i - 1] in _OUTPUT_FLAGS}
+    others = [word for i, word in enumerate(words) if i not in outputs]
+    # A spec holds paths, as in `edge+hide.py:Mine`, `lattice:weights=my.json` and `exec:node bot.js`.
+    inputs = {*others, *(part for word in others for part in re.split(r"[=,+]|:\w+$|:\w+(?=\+)", word))}
+    inputs |= {part for word in others for part in re.split(r"""[\s'":]""", word)}
+    for output in (Path(words[i]) for i in outputs):
+        # A stored file has its own guard, and a game may be saved where it was read from.
+        if any(_same_file(name, output) for name in inputs) and not _kind(output):
+            raise InputError(f"{real(output)} is an input of this command: write to another file")
+
+
+def _same_file(name: str, other: Path) -> bool:
+    with suppress(OSError, ValueError, RuntimeError):
+        return other.is_file() and Path(name).expanduser().samefile(other)
+    return False
 
 
 def _kind(path: Path) -> str | None:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                head = file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
-            return next((kind for kind, mark in _KEPT.items() if re.match(mark, head)), None)
+    """What the file is, if it is one that we store."""
+    with suppress(OSError, ValueError, RecursionError):
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            content = file.read(_LONGEST_READ)
+        if content.startswith(b"SQLite format 3") and content[68:72] == b"sunk":
+            return "a stored run"
+        if b'\nseal: "' in content:
+            return "a ledger"
+        match json.loads(content):
+            case {"version": _, "name": _, "games": list()}:
+                return "a profile"
+            case {"format": str(name)} if name.startswith("sunkcost "):
+                return _NAMES.get(name, f"a stored file ({quoted(name)})")
     return None

@@ -1,12 +1,13 @@
 """Specs such as `montecarlo:samples=500`: a registered name, then the class's keyword arguments."""
 
 import inspect
-import math
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
 from sunkcost.errors import InputError, quoted, unknown
+
+_KINDS: dict[type, str] = {bool: "true or false", int: "a whole number", float: "a number"}
 
 
 def lookup(what: str, registry: Mapping[str, str], name: str) -> Any:
@@ -58,17 +59,11 @@ def build(what: str, registry: Mapping[str, str], spec: str, *arguments: object)
 
 
 def _convert(option: str, text: str, default: object) -> object:
-    if isinstance(default, bool):
-        if text.lower() not in ("true", "false", "1", "0"):
-            raise InputError(f"{option} must be true or false, not {quoted(text)}")
-        return text.lower() in ("true", "1")
-    if not isinstance(default, int | float):
+    from pydantic import TypeAdapter, ValidationError  # `sunkcost --help` must not wait for it.
+
+    if type(default) not in _KINDS:
         return text
     try:
-        number = type(default)(text)
-        if math.isfinite(number):
-            return number
-    except (ValueError, OverflowError):
-        pass
-    kind = "a whole number" if isinstance(default, int) else "a number"
-    raise InputError(f"{option} must be {kind}, not {quoted(text)}")
+        return TypeAdapter(type(default), config={"allow_inf_nan": False}).validate_python(text)
+    except ValidationError:
+        raise InputError(f"{option} must be {_KINDS[type(default)]}, not {quoted(text)}") from None
