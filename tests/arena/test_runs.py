@@ -1,12 +1,11 @@
 """Stored runs."""
 
-import signal
+import logging
+import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
-from functools import partial
 
-import pexpect
 import pytest
 from programs import SUNKCOST, wait_until, without_speed
 
@@ -173,34 +172,36 @@ def test_a_new_extra_is_stored_and_read_back(tmp_path, monkeypatch):
         run_stored("bench", [Contest(*settings)], path, 1, None)
 
 
-def test_a_run_goes_on_past_an_open_reader(caplog):
+@pytest.mark.parametrize("stays", [False, True])
+def test_a_run_goes_on_past_a_reader_and_leaves_a_file_that_can_be_copied(tmp_path, stays):
     def progress(done, total):
         if not seen:
             reader.execute("BEGIN")
-            reader.execute("SELECT * FROM games").fetchall()
-        seen.append(done)
-        if len(seen) == 3:
-            assert "Another program has run.db open" in caplog.text
-            reader.rollback()
+        seen.append(reader.execute("SELECT count(*) FROM games").fetchone())
+        if done == total:
+            reader.rollback() if stays else reader.close()
 
     with closing(sqlite3.connect("run.db")) as reader:
         seen = []
-        result = bench("bot.py:Bot", games=80, store="run.db", workers=1, progress=progress)
-    assert len(seen) > 3 and without_speed(StoredRun("run.db").result.to_json()) == without_speed(
-        result.to_json()
-    )
+        result = bench("bot.py:Bot", games=16, store="run.db", workers=1, progress=progress)
+        shutil.copy("run.db", "copy.db")
+    assert seen == [(2,)] * 8 and [path.name for path in tmp_path.glob("run.db*")] == ["run.db"]
+    assert without_speed(StoredRun("copy.db").result.to_json()) == without_speed(result.to_json())
 
 
-def test_a_run_that_must_wait_for_a_reader_says_so_and_heeds_ctrl_c(cli):
-    command = f"bench random {SMALL} --games 4 --store run.db"
-    cli(command)
-    sql("DELETE FROM games WHERE game = 3")
+def test_a_run_that_must_wait_for_a_reader_at_its_end_says_so(monkeypatch):
+    def let_go(note):
+        notes.append(note)
+        reader.rollback()
+
+    def read(done, total):
+        if done < total:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM games").fetchall()
+
+    monkeypatch.setattr(logging.getLogger("sunkcost"), "warning", let_go)
     with closing(sqlite3.connect("run.db")) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT * FROM games").fetchall()
-        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        with closing(pexpect.spawn(SUNKCOST[0], SUNKCOST[1:] + command.split(), preexec_fn=heed)) as child:
-            child.expect("Waiting for another program", timeout=300)
-            child.sendintr()
-            child.expect(pexpect.EOF)
-    assert child.exitstatus == 130 and cli(command).code == 0 and StoredRun("run.db").stored == 4
+        notes = []
+        bench("bot.py:Bot", games=3, store="run.db", workers=1, progress=read)
+        shutil.copy("run.db", "copy.db")
+    assert notes == ["Waiting for another program to let go of run.db."] and StoredRun("copy.db").stored == 3

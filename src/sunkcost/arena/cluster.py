@@ -14,13 +14,13 @@ from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
+from sunkcost.arena.uploads import Received, Upload
 from sunkcost.errors import InputError, quoted
 from sunkcost.support.folders import PACKAGE
-from sunkcost.support.parcel import Parcel, Unpacked, opened
 
 
 @contextmanager
-def cluster_executor(address: str, release: Callable[[], None] | None, parcel: Parcel) -> Iterator[Any]:
+def cluster_executor(address: str, release: Callable[[], None] | None, upload: Upload) -> Iterator[Any]:
     if not re.fullmatch(r"\S+:[0-9]{1,5}", address):
         raise InputError(f"{quoted(address)} is not a scheduler's address: write HOST:PORT")
     try:
@@ -37,7 +37,7 @@ def cluster_executor(address: str, release: Callable[[], None] | None, parcel: P
             logging.getLogger("sunkcost").warning("Waiting for a worker to join the cluster.")
             client.wait_for_workers(1)
         try:
-            yield _Executor(client, parcel)
+            yield _Executor(client, upload)
         except ImportError as error:
             raise InputError(f"the cluster cannot play these games: {error}") from error
         except distributed.KilledWorker as error:
@@ -56,7 +56,7 @@ def _has_no_traceback(record: logging.LogRecord) -> bool:
 
 
 class _Executor:
-    def __init__(self, client: Any, parcel: Parcel) -> None:
+    def __init__(self, client: Any, upload: Upload) -> None:
         ours, run = fingerprint(), uuid4().hex
 
         # A local function is sent whole, so it runs even on a worker that cannot import this module.
@@ -77,13 +77,13 @@ class _Executor:
             return cluster.perform(run, packed, call)
 
         self._checked, self._tasks = checked, client.get_executor(pure=False)
-        # As a task's result, the parcel is sent once, and Dask makes it again if its workers are lost.
-        self._parcel = client.submit(bytes, pickle.dumps(parcel), pure=False)
+        # As a task's result, the upload is sent once, and Dask makes it again if its workers are lost.
+        self._upload = client.submit(bytes, pickle.dumps(upload), pure=False)
 
     def submit(self, function: Callable[[Any], Any], task: object) -> Future[Any]:
         from cloudpickle import dumps
 
-        future: Future[Any] = self._tasks.submit(self._checked, self._parcel, dumps((function, task)))
+        future: Future[Any] = self._tasks.submit(self._checked, self._upload, dumps((function, task)))
         return future
 
 
@@ -99,12 +99,12 @@ def fingerprint() -> str:
 
 
 def perform(run: str, packed: bytes, call: bytes) -> Any:
-    """One task, on a worker. It is unpickled only now, since it may name classes that are in the parcel."""
-    with opened(_unpacked(run, packed)):
+    """One task, on a worker. It is unpickled only now, since it may name classes that are in the upload."""
+    with _received(run, packed).in_use():
         function, task = pickle.loads(call)
         return function(task)
 
 
 @lru_cache(maxsize=4)
-def _unpacked(_run: str, packed: bytes) -> Unpacked:
-    return Unpacked(pickle.loads(packed))
+def _received(_run: str, packed: bytes) -> Received:
+    return Received(pickle.loads(packed))

@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from sunkcost.arena.cluster import cluster_executor
+from sunkcost.arena.uploads import Upload
 from sunkcost.errors import InputError, within
 from sunkcost.kernels.core.loading import join_workers, lead_workers
-from sunkcost.support.parcel import Parcel
 from sunkcost.support.progress import Progress
 
 Task = TypeVar("Task")
@@ -37,15 +37,15 @@ def run_tasks(
     tasks: Sequence[Task],
     workers: Pool = None,
     release: Callable[[], None] | None = None,
-    parcel: Parcel | None = None,
+    upload: Upload | None = None,
 ) -> Generator[tuple[int, Result], None, None]:
     """Yield each task's index and result as it finishes.
 
     `release` frees what the tasks keep in a worker. Local workers are ended instead, to the same effect.
-    `parcel` holds the user's files, for workers on other machines.
+    `upload` holds the user's files, for workers on other machines.
     """
     if isinstance(workers, str):
-        executor = cluster_executor(workers, release, parcel or Parcel())
+        executor = cluster_executor(workers, release, upload or Upload({}, {}, {}))
     elif (processes := _processes(workers)) == 1 or len(tasks) <= 1:
         yield from enumerate(map(function, tasks))
         return

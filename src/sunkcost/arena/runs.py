@@ -10,7 +10,6 @@ from sunkcost.arena.duel import Duel
 from sunkcost.arena.pool import Pool
 from sunkcost.arena.replay import Replay
 from sunkcost.arena.results import Result
-from sunkcost.arena.runner import run_contests
 from sunkcost.arena.store import Store
 from sunkcost.arena.tournament import Tournament
 from sunkcost.errors import InputError, quoted, unknown, within
@@ -61,7 +60,7 @@ class StoredRun:
                     self._contests = [replace(c, fleets=fleets * len(c.agents)) for c in self._contests]
             if not trust and (named := ", ".join(map(ascii, outside))):
                 raise InputError(f"resuming would run {named}: allow that with --trust")
-            played = run_contests(self._contests, workers, progress, self._store)
+            played = Store(self._store.path, self.command, self._contests).play(workers, progress)
             self._so_far = _RESULTS[self.command](self._contests, played)
         return self._so_far
 

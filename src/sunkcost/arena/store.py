@@ -1,11 +1,13 @@
-"""A run in an SQLite file. Each chunk of games is one transaction, so a crash loses none and doubles none."""
+"""A run in an SQLite file. Each chunk of games is one transaction, so a crash loses none and doubles none.
+
+While games are played the file has a write-ahead log, so that readers and the run do not wait for each other.
+"""
 
 import json
 import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from itertools import count
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +28,8 @@ from sunkcost.support.progress import Progress
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"sunk")
-_MOST_HELD = 200_000
-"""Rows kept in memory while another program has the file open. Past that, the run waits."""
+_log = logging.getLogger("sunkcost")
+_CHECKPOINT = "PRAGMA wal_checkpoint(FULL)"
 _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {FORMAT}",
@@ -55,8 +57,7 @@ class Store:
 
     def __init__(self, path: str | Path, command: str, contests: Sequence[Contest]) -> None:
         self.path, self.command, self.contests = Path(path), command, list(contests)
-        self._held: list[tuple[int, Played]] = []
-        self._missing, self._warned = 0, False
+        self._logged = False
 
     @staticmethod
     def read(path: str | Path) -> tuple["Store", dict[str, str]]:
@@ -67,6 +68,27 @@ class Store:
             if (header := _header(db, path)) is None:
                 raise InputError(f"{path} holds no run")
             return Store(path, header[0]["command"], settings.contests_of(header[0])), header[1]
+
+    def play(self, workers: Pool, progress: Progress | None) -> list[Played]:
+        """Play the games that the file lacks, and leave it as one whole file."""
+        try:
+            played = run_contests(self.contests, workers, progress, self)
+            if self._logged:
+                self._wait_for_readers()
+            return played
+        finally:
+            if self._logged:
+                # With a log, it would not open in a read-only folder. This fails if a reader is connected.
+                with suppress(InputError), _connection(self.path, write=True, timeout=0) as db:
+                    db.execute("PRAGMA journal_mode = DELETE")
+
+    def _wait_for_readers(self) -> None:
+        """Until the log is all in the file. SQLite is deaf to Ctrl-C, so each wait is short."""
+        with _connection(self.path, write=True, timeout=0.5) as db:
+            if db.execute(_CHECKPOINT).fetchone()[0]:
+                _log.warning(f"Waiting for another program to let go of {self.path}.")
+            while db.execute(_CHECKPOINT).fetchone()[0]:
+                pass
 
     def open(self, files: set[Path]) -> list[Played]:
         wanted = settings.describe(self.command, self.contests, files)
@@ -89,28 +111,15 @@ class Store:
                     )
         played = self.played()
         total, done = sum(each.games for each in self.contests), sum(int(each.done.sum()) for each in played)
-        self._missing = total - done
+        if done < total:
+            with _connection(self.path, write=True) as db:
+                db.execute("PRAGMA journal_mode = WAL")
+            self._logged = True
         if done:
-            logging.getLogger("sunkcost").warning(f"{self.path} has {done:,} of the {total:,} games already.")
+            _log.warning(f"{self.path} has {done:,} of the {total:,} games already.")
         return played
 
     def add(self, contest: int, part: Played) -> None:
-        """While a reader keeps writers out, the run goes on, and its games are stored with a later chunk."""
-        self._held.append((contest, part))
-        self._missing -= len(part.records)
-        wait = self._missing <= 0 or sum(each.records.size for _, each in self._held) > _MOST_HELD
-        try:
-            with _transaction(self.path, write=True, wait=wait) as db:
-                for each in self._held:
-                    self._insert(db, *each)
-            self._held.clear()
-        except _Busy:
-            if not self._warned:
-                self._warned = True
-                note = f"Another program has {self.path} open. New games will be stored once it lets go."
-                logging.getLogger("sunkcost").warning(note)
-
-    def _insert(self, db: sqlite3.Connection, contest: int, part: Played) -> None:
         rules, share = self.contests[contest].rules, part.seconds / part.records.size
         records = part.records.ravel()
         games, sides = np.divmod(np.arange(len(records)), part.records.shape[1])
@@ -123,8 +132,9 @@ class Store:
         insert = f"INSERT OR IGNORE INTO games (contest, seconds, {', '.join(columns)})"
         rows = [(contest, share, *row) for row in zip(*columns.values(), strict=True)]
         faults = [(contest, game, side, *map(_storable, why)) for game, side, *why in part.faults]
-        db.executemany(f"{insert} VALUES (?, ?{', ?' * len(columns)})", rows)
-        db.executemany("INSERT OR IGNORE INTO faults VALUES (?, ?, ?, ?, ?)", faults)
+        with _transaction(self.path, write=True) as db:
+            db.executemany(f"{insert} VALUES (?, ?{', ?' * len(columns)})", rows)
+            db.executemany("INSERT OR IGNORE INTO faults VALUES (?, ?, ?, ?, ?)", faults)
 
     def played(self) -> list[Played]:
         """Each contest's games so far."""
@@ -156,40 +166,25 @@ def run_stored(
     command: str, contests: list[Contest], path: str | Path | None, workers: Pool, progress: Progress | None
 ) -> list[Played]:
     """`run_contests`, keeping the games in the file at `path` if there is one."""
-    return run_contests(contests, workers, progress, None if path is None else Store(path, command, contests))
-
-
-class _Busy(Exception):
-    """Another program holds the file."""
-
-
-def _begin(db: sqlite3.Connection, write: bool) -> bool:
-    """Take every lock that the transaction will need, if that can be done now."""
-    try:
-        db.execute("BEGIN EXCLUSIVE" if write else "BEGIN")
-        db.execute("SELECT count(*) FROM sqlite_master").fetchall()
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-            raise
-        db.rollback()
-        return False
-    return True
+    if path is None:
+        return run_contests(contests, workers, progress)
+    return Store(path, command, contests).play(workers, progress)
 
 
 @contextmanager
-def _transaction(path: Path, write: bool = False, wait: bool = True) -> Iterator[sqlite3.Connection]:
+def _transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
+    with _connection(path, write) as db:
+        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        yield db
+        db.execute("COMMIT")
+
+
+@contextmanager
+def _connection(path: Path, write: bool, timeout: float = 10) -> Iterator[sqlite3.Connection]:
+    """Closing the last one moves the log into the file, so a run that is stopped leaves one file too."""
     try:
-        # SQLite is deaf to Ctrl-C while it waits, so it waits only briefly at a time.
-        with closing(sqlite3.connect(path.absolute(), timeout=0.1, isolation_level=None)) as db:
-            for tries in count(1):
-                if _begin(db, write):
-                    break
-                if not wait:
-                    raise _Busy
-                if tries == 10:
-                    logging.getLogger("sunkcost").warning(f"Waiting for another program to let go of {path}.")
+        with closing(sqlite3.connect(path.absolute(), timeout=timeout, isolation_level=None)) as db:
             yield db
-            db.execute("COMMIT")
     except InputError:
         raise
     except sqlite3.OperationalError as error:

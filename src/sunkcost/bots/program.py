@@ -16,7 +16,7 @@ from sunkcost.game import Position, Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
 from sunkcost.support.classes import split_class_spec
-from sunkcost.support.parcel import here
+from sunkcost.support.folders import local_path
 
 VERSION = 1
 MOVE_TIME, SETUP_TIME = 5.0, 60.0
@@ -47,9 +47,7 @@ class Program(Bot):
             forfeit = Forfeit(str(fault), self.drop(0))
             log = [line[2:] for line in forfeit.transcript.splitlines() if line.startswith("! ")]
             tip = f"; its stderr ends {quoted(log[-1])}, and `check-bot` shows more" if log else ""
-            raise InputError(
-                f"{self.name} {fault}", "not-started", tip=tip, **forfeit._asdict()
-            ) from None
+            raise InputError(f"{self.name} {fault}", "not-started", tip=tip, **forfeit._asdict()) from None
 
     def clock(self) -> float:
         """Another program's work does not show in this process's time."""
@@ -134,7 +132,7 @@ class Program(Bot):
 
 
 def _sources(words: list[str]) -> tuple[tuple[Path, ...], list[str]]:
-    """The files of a command that hold its code, and the command that runs them where they are `here`.
+    """The files of a command that hold its code, and the command that runs them on this machine.
 
     They are a program given by its path, and any scripts. A program that runs a script is the machine's own.
     """
@@ -142,7 +140,7 @@ def _sources(words: list[str]) -> tuple[tuple[Path, ...], list[str]]:
     for i, word in reversed(list(enumerate(words))):
         path, name = split_class_spec(word) or (Path(word), "")
         if path.suffix in _CODE or (i == 0 and "/" in word):
-            found = path if files and path.suffix not in _CODE else here(path)
+            found = path if files and path.suffix not in _CODE else local_path(path)
             if os.path.isfile(found):  # noqa: PTH113 (any word is safe to ask about)
                 files.insert(0, path)
             if found != path and (i or "/" in word):

@@ -19,9 +19,8 @@ from sunkcost.game import Rules
 from sunkcost.heatmaps.planes import cover, with_odds
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
-from sunkcost.support.folders import DATA
+from sunkcost.support.folders import DATA, local_path
 from sunkcost.support.formats import Format
-from sunkcost.support.parcel import here
 
 CARD_KEY = "sunkcost"
 SHIPPED = DATA / "cnn.onnx"
@@ -71,7 +70,7 @@ class CnnModel:
         """The model in a file, by default the shipped one. It must have been trained for these rules."""
         name = f"the model {path}" if path else "the shipped model"
         try:
-            with Path(here(path or SHIPPED)).open("rb") as file:
+            with local_path(path or SHIPPED).open("rb") as file:
                 model = CnnModel(file.read(Card.LIMIT), name)
         except OSError as error:
             raise InputError(f"cannot read {name} ({error.strerror})", tip=_TIP) from None

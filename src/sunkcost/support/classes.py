@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from sunkcost.errors import InputError, unknown
-from sunkcost.support.parcel import here, pack_modules
+from sunkcost.support.folders import local_path
 
 
 def split_class_spec(spec: str) -> tuple[Path, str] | None:
@@ -30,14 +30,14 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
     if not name:
         raise InputError(f'name a class, as in {path}:MyBot, or a command, as in "exec:python3 {path}"')
     try:
-        source = Path(here(path)).read_bytes()
+        source = local_path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     module = ModuleType(f"sunkcost_bot_{sha256(bytes(path.absolute())).hexdigest()[:12]}")
     module.__file__ = str(path.absolute())
     sys.modules[module.__name__] = module
     # Like a script, it may import the files beside it.
-    pack_modules(folder := path.absolute().parent)
+    folder = path.absolute().parent
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     # Tracebacks must quote the source that ran, which a cluster's worker may not have at this path.
@@ -60,11 +60,7 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
 def file_of(cls: type) -> tuple[Path, ...]:
     """The file that a class was written in, if there is one."""
     file = Path(getattr(sys.modules.get(cls.__module__), "__file__", None) or "")
-    if not Path(here(file)).is_file():
-        return ()
-    depth = cls.__module__.count(".") + (file.stem == "__init__")
-    pack_modules(file.absolute().parents[: depth + 1][-1])
-    return (file,)
+    return (file,) if file.is_file() else ()
 
 
 @contextmanager

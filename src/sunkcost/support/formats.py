@@ -15,7 +15,7 @@ from pydantic_core import ErrorDetails
 
 from sunkcost.errors import InputError, quoted
 from sunkcost.support.files import MEGABYTE, read_text
-from sunkcost.support.parcel import here
+from sunkcost.support.folders import local_path
 
 T = TypeVar("T")
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -38,7 +38,7 @@ class Format(Fields):
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
-        return cls.parse(read_text(here(path), cls.LIMIT), path)
+        return cls.parse(read_text(local_path(path), cls.LIMIT), path)
 
     @classmethod
     def parse(cls, text: str, source: str | Path) -> Self:

@@ -15,8 +15,7 @@ from sunkcost.game import Rules
 from sunkcost.lab.gates.bot_files import named_by, with_those_used
 from sunkcost.lab.gates.ledger import digest
 from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.support.folders import PACKAGE
-from sunkcost.support.parcel import here
+from sunkcost.support.folders import PACKAGE, local_path
 
 _SIGNATURE_GAMES = 16
 MOVE_TIME = 60.0
@@ -97,7 +96,7 @@ def _name(path: Path) -> str:
 
 def _hash(name: str) -> str:
     shipped = PACKAGE.parent / name
-    path = shipped if shipped.is_relative_to(PACKAGE) and shipped.exists() else Path(here(name))
+    path = shipped if shipped.is_relative_to(PACKAGE) and shipped.exists() else local_path(name)
     with suppress(OSError):
         if path.is_file():
             # Git may rewrite the line ends of a text file when it checks it out.
