@@ -25,15 +25,13 @@ def test_seven_agents_get_their_means_a_colour_each_and_labels_that_do_not_colli
     result = bench(*SEVEN, rules=SMALL, games=50, workers=1)
     result.plot(tmp_path / "chart.png")
     means, _, finished = drawn[0].axes
-    figures = [label.get_text() for label in means.child_axes[0].get_yticklabels()]
-    assert figures == [f"{score.mean}" for score in sorted(result.agents, key=lambda s: s.mean.value)]
+    ranked = sorted(result.agents, key=lambda score: score.mean.value)
+    assert [text.get_text() for text in means.texts] == [f"{each.agent}: {each.mean}" for each in ranked]
     assert len({line.get_color() for line in finished.lines}) == 7
-    texts = [*means.get_yticklabels(), *drawn[0].subfigs[1].legends[0].texts]
+    texts = [*means.texts, *drawn[0].legends[0].texts]
     boxes = [text.get_window_extent() for text in texts]
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
-    assert not any(
-        axes.bbox.overlaps(drawn[0].subfigs[1].legends[0].get_window_extent()) for axes in drawn[0].axes
-    )
+    assert not any(axes.bbox.overlaps(drawn[0].legends[0].get_window_extent()) for axes in drawn[0].axes)
     assert all(drawn[0].bbox.contains(*corner) for box in boxes for corner in box.corners())
 
 

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 """Okabe and Ito's, which stay apart for the colour-blind."""
-_DASHES = ("-", "--", ":")
-_LABEL_WIDTH = 36
 
 
 def check_path(path: str | Path) -> None:
@@ -33,14 +31,16 @@ def check_path(path: str | Path) -> None:
 
 
 @contextmanager
-def figure(path: str | Path, width: float = 7, height: float = 4.5) -> Iterator["Figure"]:
-    """Yield a figure to draw on, then save it."""
-    from matplotlib import rc_context
+def figure(path: str | Path, width: float = 4.6, height: float = 3.4) -> Iterator["Figure"]:
+    """Yield a figure to draw on, then save it. At the default width in inches, a phone can show it."""
+    from matplotlib import rc_context, rcsetup
     from matplotlib.figure import Figure
 
     check_path(path)
-    with rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):
-        drawing = Figure(figsize=(width, height), dpi=130, layout="constrained")
+    lines = rcsetup.cycler(linestyle=["-", "--", ":"]) * rcsetup.cycler(color=_COLOURS)
+    style: Any = {"axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
+    with rc_context(style | {"text.parse_math": False, "axes.prop_cycle": lines}):
+        drawing = Figure(figsize=(width, height), dpi=150, layout="constrained")
         yield drawing
         with replacing(path) as scratch:
             drawing.savefig(scratch)
@@ -84,69 +84,56 @@ def plot_heatmap(
         axes.set_xlabel(f"Chance of a ship, in percent.   o miss   x hit   # sunk{island}")
 
 
-def draw_estimates(
-    axes: "Axes",
-    estimates: Mapping[str, stats.Estimate],
-    style: str = ".2f",
-    colours: Sequence[str] = _COLOURS[:1],
-) -> None:
-    """A row for each, from the top: a point with its interval, and the figures at the right."""
-    for row, each in enumerate(estimates.values()):
-        reach = [[each.value - each.low], [each.high - each.value]]
-        axes.errorbar(each.value, row, xerr=reach, fmt="o", capsize=3, color=colours[row % len(colours)])
-    rows = range(len(estimates))
-    axes.set_yticks(rows, [fill(name, _LABEL_WIDTH, max_lines=3) for name in estimates])
-    axes.set_ylim(len(estimates) - 0.5, -0.5)
-    axes.grid(axis="y", color="0.92")
-    figures = axes.secondary_yaxis("right")
-    figures.set_ticks(rows, [format(each, style) for each in estimates.values()])
-    figures.tick_params(length=0)
-    figures.spines[:].set_visible(False)
+def draw_estimates(axes: "Axes", estimates: Mapping[str, stats.Estimate], style: str = ".2f") -> None:
+    """A row for each, from the top: its name and figures, above a point with its interval."""
+    for row, (name, each) in enumerate(estimates.items()):
+        axes.errorbar(each.value, row, xerr=[[each.value - each.low], [each.high - each.value]], fmt="o")
+        axes.text(0, row - 0.25, f"{name[:100]}: {each:{style}}", transform=axes.get_yaxis_transform())
+    axes.set_yticks(range(len(estimates)), [])
+    axes.set_ylim(len(estimates) - 0.5, -0.8)
+    axes.grid(axis="y", color="0.9")
+    axes.tick_params(left=False)
+    axes.spines["left"].set_visible(False)
+    if style.endswith("%"):
+        axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+
+
+def draw_shares(axes: "Axes", shots: Mapping[str, NDArray[Any]]) -> None:
+    """The share of each agent's games that took each number of shots."""
+    first, every = next(iter(shots.values())), np.concatenate(list(shots.values()))
+    # Wider bins keep the lines of a short run from turning into noise.
+    width = max(1, round(2 * np.std(first) / len(first) ** (1 / 4)))
+    edges = np.arange(every.min() - width, every.max() + 2 * width, width) - 0.5
+    for name, each in shots.items():
+        axes.plot(
+            edges[:-1] + width / 2, 100 * np.histogram(each, edges, density=True)[0], label=_label(name)
+        )
+    axes.set(xlabel="Shots to sink the fleet", ylabel="Games (%)")
+
+
+def draw_finished(axes: "Axes", lengths: Mapping[str, NDArray[Any]]) -> None:
+    """The share of each agent's games that were over by then."""
+    for name, each in lengths.items():
+        steps = np.arange(max(each.min() - 1, 0), each.max() + 1)
+        axes.plot(steps, 100 * np.bincount(each).cumsum()[steps] / len(each), label=_label(name))
+    axes.set(xlabel="Shots", ylabel="Games finished (%)")
+
+
+def _label(name: str) -> str:
+    return fill(name, 40, max_lines=3)
 
 
 def plot_distributions(
-    path: str | Path,
-    agents: Mapping[str, tuple[NDArray[Any], stats.Estimate]],
-    title: str,
-    narrow: bool = False,
+    path: str | Path, agents: Mapping[str, tuple[NDArray[Any], stats.Estimate]], title: str
 ) -> None:
-    """From each agent's shots and their mean: the means, best first, above the spread of the games.
-
-    A `narrow` chart fits a phone, and leaves out the means.
-    """
+    """From each agent's shots and their mean: the means, best first, above the spread of the games."""
     names = sorted(agents, key=lambda name: agents[name][1].value)
-    shots, top = {name: agents[name][0] for name in names}, 0.9 + 0.38 * len(names)
-    if narrow:
-        with figure(path, 3.8, 5.2 + 0.3 * len(names)) as drawing:
-            _draw_spread(shots, *drawing.subplots(2, 1))
-            drawing.legend(loc="outside lower left", frameon=False, handlelength=1.2)
-        return
-    with figure(path, 10, top + 4.2 + 0.15 * len(names)) as drawing:
-        rows = drawing.add_gridspec(2, 1, height_ratios=(top, 3.9 + 0.15 * len(names)))
-        above, below = drawing.add_subfigure(rows[0]), drawing.add_subfigure(rows[1])
-        draw_estimates(axes := above.subplots(), {name: agents[name][1] for name in names}, colours=_COLOURS)
-        axes.set(xlabel="Mean shots to sink a fleet, with its 95% interval")
-        _draw_spread(shots, *below.subplots(1, 2, sharex=True))
-        below.legend(loc="outside lower center", ncols=min(len(names), 3), frameon=False)
+    shots, heights = {name: agents[name][0] for name in names}, (0.5 + 0.45 * len(names), 3.5)
+    with figure(path, 10, sum(heights) + 1.5 + 0.15 * len(names)) as drawing:
+        axes = drawing.subplot_mosaic([["means", "means"], ["shares", "finished"]], height_ratios=heights)
+        draw_estimates(axes["means"], {name: agents[name][1] for name in names})
+        axes["means"].set(xlabel="Mean shots to sink a fleet, with its 95% interval")
+        draw_shares(axes["shares"], shots)
+        draw_finished(axes["finished"], shots)
+        drawing.legend(handles=axes["shares"].lines, loc="outside lower center", ncols=min(len(names), 3))
         drawing.suptitle(fill(title, 100))
-
-
-def _draw_spread(shots: Mapping[str, NDArray[Any]], share: "Axes", finished: "Axes") -> None:
-    names = list(shots)
-    played = np.concatenate([shots[name] for name in names])
-    least, most = int(played.min()), int(played.max())
-    # Wider bins keep the lines of a short run from turning into noise.
-    width = max(1, round(2 * np.std(shots[names[0]]) / max(len(shots[names[0]]), 1) ** (1 / 4)))
-    edges = np.arange(least - width, most + 2 * width, width) - 0.5
-    for i, name in enumerate(names):
-        style: dict[str, Any] = {
-            "color": _COLOURS[i % len(_COLOURS)],
-            "linestyle": _DASHES[i // len(_COLOURS) % len(_DASHES)],
-        }
-        fraction = np.histogram(shots[name], edges, density=True)[0]
-        share.plot(edges[:-1] + width / 2, 100 * fraction, linewidth=1.2, **style)
-        done = np.bincount(shots[name], minlength=most + 1).cumsum()[least - 1 :] / len(shots[name])
-        label = fill(name, _LABEL_WIDTH, max_lines=3)
-        finished.plot(range(least - 1, most + 1), 100 * done, linewidth=1.2, label=label, **style)
-    share.set(xlabel="Shots to sink the fleet", ylabel="Games (%)")
-    finished.set(xlabel="Shots", ylabel="Games finished (%)")

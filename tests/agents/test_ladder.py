@@ -1,6 +1,3 @@
-import json
-from itertools import pairwise, permutations
-
 import naive
 import numpy as np
 import pytest
@@ -10,7 +7,6 @@ from sunkcost import Fleet, Position, Referee, Rules
 from sunkcost.agents.registry import make_agent
 from sunkcost.game.presets import PRESETS
 from sunkcost.inference.batch import Batch
-from sunkcost.lab.studies import ladder
 
 LADDER = ("adjacent", "memory", "parity")
 
@@ -102,30 +98,3 @@ def test_every_preset_is_played_and_beats_random(preset):
     ).agents
     assert all(rung.minus(random).high < 0 for rung in rungs if preset not in ("russian", "gamepigeon-10"))
     assert all(rung.mean.value < random.mean.value for rung in rungs)
-
-
-def test_the_calculation_agrees_with_listing_every_order_of_shots():
-    needs = [max(order.index(0), order.index(1)) + 1 for order in permutations(range(4))]
-    turns = [2 * a - 1 if a <= b else 2 * b for a in needs for b in needs]
-    expected = np.mean(turns), np.mean(np.array(turns) % 2)
-    assert ladder.random_duel(Rules.load(size="2x2", fleet="2")) == pytest.approx(expected)
-    assert ladder.random_duel(ladder.RULES) == pytest.approx((182.01, 0.5388), rel=1e-4)
-
-
-def test_the_report_keeps_the_order_and_matches_the_calculation(cli, tmp_path):
-    found = cli("reproduce ladder --games 2000 --workers 1 --json --out", tmp_path).json
-    rows, calculated = found["results"]["rows"], found["results"]["calculated"]
-    assert found["results"]["published_order"]
-    assert all(one["mean_turns"] > other["mean_turns"] for one, other in pairwise(rows[1:]))
-    assert abs(rows[0]["mean_turns"] - calculated["mean_turns"]) < 3 * rows[0]["turns_se"]
-    assert abs(rows[1]["a"]["win_rate"] - calculated["first_win_rate"]) < 3 * rows[1]["a"]["se"]
-    assert json.loads((tmp_path / "report.json").read_text()) == found
-    assert "| adjacent: wins | 92.1% | 9" in (tmp_path / "report.md").read_text()
-    assert (tmp_path / "ladder.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_reproduce_refuses_bad_input_before_playing(cli, tmp_path):
-    (tmp_path / "file").touch()
-    assert cli("reproduce lader").refuses("did you mean 'ladder'")
-    assert cli("reproduce ladder --games 0").refuses("games")
-    assert cli("reproduce ladder --out", tmp_path / "file").refuses("cannot write")

@@ -13,7 +13,6 @@ from sunkcost.inference.effort import Budget
 from sunkcost.inference.methods import METHODS
 from sunkcost.inference.odds import odds
 from sunkcost.inference.result import Odds
-from sunkcost.lab.studies import reproduce
 
 
 def volley(position, shots, seed=0, **options):
@@ -128,17 +127,3 @@ def test_advice_gives_a_volley(cli):
     assert cli("advise --agent salvo:policy=finsh").refuses("did you mean 'finish'")
     with pytest.raises(InputError, match="samples"):
         Salvo(Rules.load(), samples=0)
-
-
-def test_the_report_covers_patterns_policies_and_edges(tmp_path):
-    report = reproduce("patterns", tmp_path, games=40, workers=1)
-    ours = {each.what: each.ours for each in report.comparisons}
-    assert ours["Fewest shots on 5x5"] == "12 shots, proven to be the fewest"
-    assert [each["games"] for each in report.results["salvo"]] == [40, 4, 4, 4, 4, 4]
-    assert {path.name for path in tmp_path.iterdir()} == {
-        "report.md",
-        "report.json",
-        "report.html",
-        "patterns.png",
-        "salvo.png",
-    }

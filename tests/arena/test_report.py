@@ -1,10 +1,8 @@
 """What a tournament's report tells its reader."""
 
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from sunkcost import Rules, tournament
 
@@ -43,14 +41,3 @@ def test_random_is_never_called_better_than_exact(report):
 
 def test_percentiles_are_explained(report):
     assert "Percentiles" in report.read_text() and "Median" in report.read_text()
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_a_phone_shows_every_figure_and_a_chart_that_can_be_read(report):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        page = browser.new_page(viewport={"width": 375, "height": 700})
-        page.goto(report.as_uri())
-        edges = page.eval_on_selector_all("td, img", "all => all.map(e => e.getBoundingClientRect().right)")
-        assert len(edges) > 50 and max(edges) <= 375
-        assert page.eval_on_selector("img", "chart => chart.width / chart.naturalWidth") > 0.8

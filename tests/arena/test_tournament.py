@@ -67,7 +67,7 @@ def test_the_report_stands_alone_and_keeps_bots_text_as_text(result, tmp_path):
     headings = ["Standings", "Head to head", "Shots to sink a fleet", "Where the misses fall", "Forfeits"]
     assert re.findall("<h2>(.*?)</h2>", page) == headings
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;alert" in page
-    assert re.findall(r'(?:src|href)="(\w+)', page) == ["data"]
+    assert re.findall(r'(?:src|href)="(\w+)', page) == ["data", "data"]
     assert f">{result.standings[0].rating.value:+.0f}<small>" in page
 
 

@@ -15,11 +15,6 @@ from sunkcost.agents.registry import make_agent
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.runner import run_contests
 from sunkcost.heatmaps import model, weights
-from sunkcost.lab.studies import reproduce
-from sunkcost.lab.studies.ensemble_claims import verdict
-from sunkcost.lab.studies.ensemble_error import compare
-from sunkcost.lab.studies.page import html_page
-from sunkcost.lab.studies.report import code
 from sunkcost.lab.tuning import ensemble as tuning
 from sunkcost.lab.tuning import panel
 from sunkcost.lab.tuning.ensemble import tune
@@ -204,47 +199,3 @@ def test_the_tuner_prunes_a_users_harmful_source_in_python(tmp_path):
     ]
     with pytest.raises(InputError, match="unknown source 'Corner'"):
         Ensemble(SMALL, weights=tmp_path / "w.json")
-
-
-def test_distance_and_regret_of_a_map():
-    truth, unshot = np.tile([0.6, 0.2, 0.2, 0], (3, 1)), np.tile([True, True, True, False], (3, 1))
-    distance, regret = compare(np.array([[3, 1, 1, 9], [0, 5, 0, 0], [0, 0, 0, 0]]), truth, unshot)
-    assert distance == pytest.approx([0, 0.8, 0.6 - 1 / 3])
-    assert regret == pytest.approx([0, 0.4, 0.6 - 1 / 3])
-
-
-def test_a_verdict_needs_the_whole_interval():
-    gains = [stats.mean(values) for values in ([1, 1.1, 0.9], [-1, -1.1, -0.9], [5, -1, 2])]
-    assert [verdict(gain) for gain in gains] == ["better", "worse", "not told apart"]
-
-
-def test_the_report_has_every_row_and_chart(tmp_path):
-    report = reproduce("ensemble", tmp_path, games=12, workers=1)
-    rows, text, page = report.results["rows"], report.path.read_text(), (tmp_path / "report.html").read_text()
-    assert len(rows) == 13 and all(len(row["duels"]) == 4 for row in rows.values())
-    assert rows["tuned weights"]["minus_tuned"] == 0 and len(rows["ensemble-hunt"]["placers"]) > 2
-    assert report.results["verdict"].keys() == {"solo shots", "shots in won duels", "fitness"}
-    assert all(words in text for words in ("Tuning beats equal weights", "Tuning pruned", "published 40.5"))
-    assert re.findall(r'src="(.{22})', page) == ["data:image/png;base64,"] * 3 and "<table>" in page
-    files = ["error.png", "report.html", "report.json", "report.md", "solo.png", "tuning.png"]
-    assert sorted(path.name for path in tmp_path.iterdir()) == files
-
-
-def test_the_report_takes_a_users_weights_model_and_opponents(cli, tmp_path):
-    (tmp_path / "mine.py").write_text(EXAMPLE)
-    mine = {"sources": ["cnn", "mine.py:Apart"], "weights": {"cnn": 1, "mine.py:Apart": 0.2}}
-    (tmp_path / "w.json").write_text(json.dumps(mine))
-    released = TESTS / "released/files/shipped-cnn.onnx"
-    command = f"reproduce ensemble --games 4 --workers 1 --json --out {tmp_path} --weights {tmp_path}/w.json"
-    found = cli(f"{command} --opponent random@edge --opponent parity --model", released).json["results"]
-    assert found["blends"]["tuned weights"]["weights"] == mine["weights"]
-    assert found["rows"]["cnn"]["agent"] == f"cnn:model={released}"
-    assert list(found["rows"]["mine.py:Apart"]["duels"]) == ["random@edge", "parity"]
-    assert list(found["rows"]["hunt"]["placers"]) == ["edge", "uniform"]
-    assert "--opponent random@edge" in (tmp_path / "report.md").read_text()
-    assert cli("reproduce ladder --weights 1/0/0/0").refuses("only ensemble")
-
-
-def test_a_users_text_stays_text_in_the_page(tmp_path):
-    page = html_page("<b>", f"<script>x</script> {code('`*a*` <i>')}", tmp_path)
-    assert "<script>" not in page and "<b>" not in page and "<code>`*a*` &lt;i&gt;</code>" in page

@@ -1,129 +1,94 @@
-"""A tournament as one HTML page, with no script and nothing to fetch."""
+"""The tables and charts of a tournament's report. Its words and layout are in `pages/tournament.html`."""
 
-import base64
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sunkcost import plots
-from sunkcost.arena.report_html import HEAD, PHONE, Cell, cell, shade, table
 from sunkcost.arena.results import Result
 from sunkcost.arena.settings import versions
 from sunkcost.arena.standings import Solo, Standing
-from sunkcost.arena.verdicts import ADVICE, PHASES_NOTE, verdicts
+from sunkcost.arena.verdicts import PHASES_NOTE, verdicts
 from sunkcost.forecast.luck import PHASES, STAGES
-from sunkcost.support.files import write_text
+from sunkcost.pages import Shaded, Table, embedded, write_page
 
-_FAULTS_SHOWN = 20
+_PHASES = [phase.title() for phase in PHASES]
+_SHADES = {1: "better", 0: "", -1: "worse"}
 
 
 def write_report(path: str | Path, result: Result, standings: Sequence[Standing], yardstick: Solo) -> None:
-    parts = [
-        HEAD,
-        f"<p>{escape(result.title)}. Small figures are 95% intervals. Blue is clearly better, and orange"
-        " clearly worse.</p>",
-        *_verdicts(standings),
-        *_standings(standings),
-        *_head_to_head(standings),
-        *_distributions(standings, yardstick),
-        *_lost(standings),
-        *_misses(standings, yardstick, len(result.rules.fleet)),
-        *_forfeits(result, standings),
-        f"<p><small>sunkcost {versions()['sunkcost']}</small></p>\n",
-    ]
-    write_text(path, "\n".join(parts))
+    solos = {solo.score.agent: solo for solo in [*(each.solo for each in standings), yardstick]}
+    write_page(
+        path,
+        "tournament.html",
+        title="Battleship tournament",
+        result=result,
+        verdicts=verdicts(standings),
+        standings=_standings(standings),
+        head_to_head=_head_to_head(standings),
+        charts=dict(_charts(solos)),
+        percentiles=_percentiles(solos, yardstick),
+        lost={each.agent: _lost(each.solo) for each in standings if each.solo.lost},
+        misses=_misses(solos, yardstick),
+        misses_by_ships={agent: _by_ships(solo, len(result.rules.fleet)) for agent, solo in solos.items()},
+        phases_note=PHASES_NOTE,
+        version=versions()["sunkcost"],
+    )
 
 
-def _verdicts(standings: Sequence[Standing]) -> Iterable[str]:
-    for heading, lines in verdicts(standings).items():
-        yield f"<h3>{heading}</h3><ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
-    yield f"<p>Each pair is judged at 95%. {ADVICE}</p>"
-
-
-def _standings(standings: Sequence[Standing]) -> Iterable[str]:
-    def figures(s: Standing) -> Iterable[Cell]:
-        yield from (cell(s.rating, "+.0f"), cell(s.win_rate, ".1%"), cell(s.solo.shots))
-        if any(each.forfeits for each in standings):
-            yield Cell(f"{s.forfeits:,}")
-
-    yield "<h2>Standings</h2><p>Ratings are Elo, and average 0. Shots to sink a fleet are from solo games"
-    yield "with the luck taken out.</p>" if standings[0].solo.lost else "as they fell.</p>"
+def _standings(standings: Sequence[Standing]) -> Table:
     header = ["Agent", "Rating", "Duels won", "Shots", *["Forfeits"] * any(s.forfeits for s in standings)]
-    yield table(header, ((s.agent, figures(s)) for s in standings))
+    rows = [
+        (s.agent, f"{s.rating:+.0f}", f"{s.win_rate:.1%}", f"{s.solo.shots}", f"{s.forfeits:,}")
+        for s in standings
+    ]
+    return Table(header, [row[: len(header)] for row in rows])
 
 
-def _head_to_head(standings: Sequence[Standing]) -> Iterable[str]:
-    def figures(s: Standing) -> Iterable[Cell]:
-        return (cell(s.against.get(n), ".1%", shade(s.decided.get(n), 0.5)) for n in names)
+def _head_to_head(standings: Sequence[Standing]) -> Table:
+    def wins(s: Standing, other: str) -> Shaded | str:
+        return (
+            "" if other == s.agent else Shaded(f"{s.against[other]:.1%}", _SHADES[s.decided[other].side(0.5)])
+        )
 
     names = [s.agent for s in standings]
-    yield "<h2>Head to head</h2><p>How often each agent beat each other. The colours leave out any draws.</p>"
-    yield table(("Agent", *(f"v {name}" for name in names)), ((s.agent, figures(s)) for s in standings))
+    rows = [(s.agent, *(wins(s, name) for name in names)) for s in standings]
+    return Table(("Agent", *(f"v {name}" for name in names)), rows)
 
 
-def _distributions(standings: Sequence[Standing], yardstick: Solo) -> Iterable[str]:
-    solos = _with(standings, yardstick)
-
-    def chart(narrow: bool) -> str:
+def _charts(solos: dict[str, Solo]) -> Iterator[tuple[str, str]]:
+    shots = {agent: solo.score.shots for agent, solo in solos.items()}
+    for caption, draw in (
+        ("How long games took", plots.draw_shares),
+        ("Games finished", plots.draw_finished),
+    ):
         with TemporaryDirectory() as folder:
-            drawn = {solo.score.agent: (solo.score.shots, solo.shots) for solo in solos}
-            plots.plot_distributions(path := Path(folder, "shots.svg"), drawn, "", narrow)
-            return f"data:image/svg+xml;base64,{base64.b64encode(path.read_bytes()).decode()}"
+            with plots.figure(Path(folder, "chart.png"), height=3.2 + 0.3 * len(shots)) as drawing:
+                draw(drawing.subplots(), shots)
+                drawing.legend(loc="outside lower left")
+            yield caption, embedded(Path(folder, "chart.png"))
 
-    yield f'<h2>Shots to sink a fleet</h2><picture><source media="{PHONE}" srcset="{chart(True)}">'
-    yield f'<img alt="Each agent\'s distribution of shots" src="{chart(False)}"></picture>'
-    yield "<h3>Percentiles</h3><p>The shots within which that share of an agent's games were finished.</p>"
+
+def _percentiles(solos: dict[str, Solo], yardstick: Solo) -> Table:
     header = ("Median" if p == 50 else f"{p}% of games" for p in yardstick.score.percentiles)
-    rows = ((s.score.agent, [Cell(f"{n:.0f}") for n in s.score.percentiles.values()]) for s in solos)
-    yield table(("Agent", *header), rows)
+    rows = [(agent, *(f"{n:.0f}" for n in solo.score.percentiles.values())) for agent, solo in solos.items()]
+    return Table(("Agent", *header), rows)
 
 
-def _lost(standings: Sequence[Standing]) -> Iterable[str]:
-    def rows(solo: Solo) -> Iterable[tuple[str, list[Cell]]]:
-        return ((n or "All", [cell(solo.lost[p, n], "+z.2f") for p in PHASES]) for n in (*STAGES, None))
-
-    if standings[0].solo.lost:
-        yield "<h2>Where the shots are lost</h2><p>The shots that each agent's choices add to a game, by the"
-        yield f"estimate of the shots left. {PHASES_NOTE}</p>"
-        yield _by_agent("Shots", {s.agent: rows(s.solo) for s in standings})
+def _lost(solo: Solo) -> Table:
+    rows = [(stage or "All", *(f"{solo.lost[p, stage]:+z.2f}" for p in PHASES)) for stage in (*STAGES, None)]
+    return Table(("Shots", *_PHASES), rows)
 
 
-def _misses(standings: Sequence[Standing], yardstick: Solo, ships: int) -> Iterable[str]:
-    def totals(solo: Solo) -> Iterable[Cell]:
-        yield from (cell(solo.mean_misses(phase)) for phase in PHASES)
-        extra = None if solo is yardstick else solo.minus(yardstick)
-        yield cell(extra, "+z.2f", shade(extra, 0, "worse", "better"))
+def _misses(solos: dict[str, Solo], yardstick: Solo) -> Table:
+    def extra(solo: Solo) -> Shaded | str:
+        more = solo.minus(yardstick)
+        return "" if solo is yardstick else Shaded(f"{more:+z.2f}", _SHADES[-more.side(0)])
 
-    def rows(solo: Solo) -> Iterable[tuple[str, list[Cell]]]:
-        return ((str(n), [cell(solo.mean_misses(p, n)) for p in PHASES]) for n in range(ships, 0, -1))
-
-    solos = _with(standings, yardstick)
-    yield f"<h2>Where the misses fall</h2><p>Misses a game. {PHASES_NOTE} The last column sets all its shots"
-    yield "beside <code>exact</code>'s on the same fleets, as in the standings. A forfeit counts"
-    yield "as the worst possible game in each figure.</p>"
-    header = "Agent", *map(str.title, PHASES), "Shots v exact"
-    yield table(header, ((solo.score.agent, totals(solo)) for solo in solos))
-    yield _by_agent("Ships afloat", {solo.score.agent: rows(solo) for solo in solos})
+    rows = [(agent, *(f"{s.mean_misses(p)}" for p in PHASES), extra(s)) for agent, s in solos.items()]
+    return Table(("Agent", *_PHASES, "Shots v exact"), rows)
 
 
-def _with(standings: Sequence[Standing], yardstick: Solo) -> list[Solo]:
-    return list(dict.fromkeys([*(s.solo for s in standings), yardstick]))
-
-
-def _by_agent(label: str, agents: Mapping[str, Iterable[tuple[str, list[Cell]]]]) -> str:
-    header = label, *map(str.title, PHASES)
-    each = (f"<div><h3>{escape(name)}</h3>{table(header, rows)}</div>" for name, rows in agents.items())
-    return f'<div class="agents">{"".join(each)}</div>'
-
-
-def _forfeits(result: Result, standings: Sequence[Standing]) -> Iterable[str]:
-    if not result.forfeits:
-        return
-    yield f"<h2>Forfeits</h2><p>{result.forfeits.total():,} in all. These are each agent's first.</p>"
-    for standing in standings:
-        for fault in [each for each in result.faults if each["agent"] == standing.agent][:_FAULTS_SHOWN]:
-            where = f"against {fault['opponent']}" if fault["opponent"] else "alone"
-            summary = f"{fault['agent']}, game {fault['game']} {where}: {fault['reason']}"
-            yield f"<details><summary>{escape(summary)}</summary>"
-            yield f"<pre>{escape(fault['transcript'])}</pre></details>"
+def _by_ships(solo: Solo, ships: int) -> Table:
+    rows = [(str(n), *(f"{solo.mean_misses(p, n)}" for p in PHASES)) for n in range(ships, 0, -1)]
+    return Table(("Ships afloat", *_PHASES), rows)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sunkcost.arena.standings import Standing
 
-ADVICE = "Four times the games would halve the intervals."
 PHASES_NOTE = (
     "An agent is finishing while some ship is hit and still afloat, and hunting otherwise. One that is slow"
     " to finish spends little of its game hunting, so only the sum of the two compares agents."

@@ -1,16 +1,17 @@
 """Reruns of the published studies.
 
-A study is a module here with `GAMES`, its default size, and `run(report, settings)`, which fills in
-the report. `OPTIONS` names any further keywords of `run`.
+A study is a module here with `GAMES`, its default size, and `run(report)`, which fills in the report.
 """
 
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+import oslex
+
 from sunkcost.arena.contest import MAX_GAMES
 from sunkcost.errors import InputError, unknown, within
-from sunkcost.lab.studies.report import Report, Settings
+from sunkcost.lab.studies.report import Report, Settings, code
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
 
@@ -43,12 +44,17 @@ def reproduce(
     module = import_module(f"sunkcost.lab.studies.{study}")
     given = {"weights": weights, "model": model, "opponents": opponents}
     options = {name: value for name, value in given.items() if value}
-    if strays := [name for name in options if name not in getattr(module, "OPTIONS", ())]:
-        raise InputError(f"the study {study} takes no {strays[0]}: only ensemble does")
-    settings = Settings(module.GAMES if games is None else games, seed, workers, progress)
-    within("games", settings.games, 2, MAX_GAMES)
-    report = Report(study, STUDIES[study], Path(out or Path("reports", study)), settings)
+    if options and study != "ensemble":
+        raise InputError(f"the study {study} takes no {' or '.join(options)}: only ensemble does")
+    games = module.GAMES if games is None else games
+    within("games", games, 2, MAX_GAMES)
+    folder = Path(out or Path("reports", study))
+    report = Report(study, STUDIES[study], folder, Settings(games, seed, workers, progress))
     check_writable(report.path)
-    module.run(report, settings, **options)
+    flags = [("games", games), ("seed", seed), ("weights", weights), ("model", model)]
+    flags += [("opponent", each) for each in opponents or ()]
+    words = [word for flag, value in flags if value is not None for word in (f"--{flag}", str(value))]
+    report.text(f"Made by {code(oslex.join(['sunkcost', 'reproduce', study, *words]))}.")
+    module.run(report, **options)
     report.write()
     return report

@@ -1,6 +1,5 @@
 """The ensemble: each source alone, equal, published and tuned weights, and each source left out."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from functools import partial
 from hashlib import sha256
@@ -22,7 +21,6 @@ from sunkcost.lab.tuning.fitness import fitness
 from sunkcost.lab.tuning.panel import OPPONENTS, Entrant, Panel, hiding_as
 
 GAMES = 8000
-OPTIONS = ("weights", "model", "opponents")
 _PUBLISHED = Weights(zip(FOUR, (0.49, 0.60, 0.97, 0), strict=True))
 _FEWER = 10
 """The rows on which no claim rests play only the first fleets: one in so many."""
@@ -30,14 +28,9 @@ _ROLE = "report"
 
 
 def run(
-    report: Report,
-    settings: Settings,
-    weights: str | Path = "",
-    model: str | Path = "",
-    opponents: Sequence[str] = (),
+    report: Report, weights: str | Path = "", model: str | Path = "", opponents: Sequence[str] = ()
 ) -> None:
-    given = [("weights", weights), ("model", model), *(("opponent", each) for each in opponents)]
-    report.flags = "".join(f" --{flag} {shlex.quote(str(value))}" for flag, value in given if value)
+    settings = report.settings
     rules, model = Rules.load(), str(model)
     tuned = Weights.load(weights or SHIPPED, FIVE if str(weights).count("/") == len(FOUR) else FOUR)
     blends = {EQUAL: equal(list(tuned)), TUNED: tuned, HUNT: Weights.load(SHIPPED_HUNT)}
@@ -83,10 +76,10 @@ def run(
     _duels(report, rows, panel.opponents)
     _shares(report, blends | lesser)
     watched = int(np.clip(settings.games // 40, 2, GAMES // 40))
-    ensemble_error.section(report, settings, watched, tuned, model)
+    ensemble_error.section(report, watched, tuned, model)
     if history := _history(weights or SHIPPED):
-        report.heading("The tuning run")
-        plot_history(report.chart("tuning", "Fitness and shares by generation"), list(tuned), history)
+        report.section("The tuning run")
+        plot_history(report.picture("tuning", "Fitness and shares by generation"), list(tuned), history)
 
 
 def _history(weights: str | Path) -> list[dict[str, object]]:
@@ -102,7 +95,7 @@ def _play(
     labels = {name: each if isinstance(each, str) else each.label for name, each in agents.items()}
     distinct = {labels[name]: each for name, each in agents.items()}
     key = sha256(repr((list(distinct), panel.opponents)).encode()).hexdigest()[:8]
-    journal = report.journal(f"games-{games}-{settings.seed}-{key}.sqlite")
+    journal = report.store(f"games-{games}-{settings.seed}-{key}.sqlite")
     played = panel.face(list(distinct.values()), games, _ROLE, settings.progress, journal) if agents else []
     rows = {
         label: Row(label, np.array([duels[host].shots for host in panel.hosts]), duels)
@@ -113,7 +106,7 @@ def _play(
 
 def _solo(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> None:
     gaps = {name: row.minus(rows[TUNED]) for name, row in rows.items()}
-    report.heading("Shots to sink a fleet")
+    report.section("Shots to sink a fleet")
     table = ((name, f"{row.shots.size:,}", f"{row.mean}", f"{gaps[name]:+.2f}") for name, row in rows.items())
     report.table(("Agent", "Fleets", "Mean shots", "Paired difference from tuned"), table)
     report.results["rows"] = {
@@ -127,12 +120,10 @@ def _solo(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> Non
         }
         for name, row in rows.items()
     }
-    with plots.figure(
-        report.chart("solo", "Shots to sink a fleet, less those of the tuned weights")
-    ) as drawing:
-        plots.draw_estimates(axes := drawing.subplots(), gaps, "+.2f")
-        axes.axvline(0, color="grey", linewidth=1)
-        axes.set(xlabel="More shots than the tuned weights (95% interval)")
+    caption = "Shots to sink a fleet, less those of the tuned weights, with the 95% interval"
+    with report.chart("solo", caption, height=0.6 + 0.42 * len(gaps)) as axes:
+        plots.draw_estimates(axes, gaps, "+.2f")
+        axes.axvline(0, color="0.8", zorder=0)
 
 
 def _by_placer(report: Report, rows: dict[str, Row], hiders: Array) -> None:
@@ -147,10 +138,10 @@ def _by_placer(report: Report, rows: dict[str, Row], hiders: Array) -> None:
 
 
 def _duels(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> None:
-    report.heading("Duels")
-    report.text(
+    report.section(
+        "Duels",
         "An opponent is named by how it shoots and how it hides. Our fleets are uniform, and the first move "
-        "alternates. Fitness is 100 x win rate - shots in won duels, averaged over the opponents."
+        "alternates. Fitness is 100 x win rate - shots in won duels, averaged over the opponents.",
     )
     wins, shots = [], []
     for name, (_, _, duels) in rows.items():
@@ -161,11 +152,11 @@ def _duels(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> No
 
 
 def _shares(report: Report, blends: dict[str, Weights]) -> None:
-    report.heading("Weights and effective shares")
-    report.text(
+    report.section(
+        "Weights and effective shares",
         "Each cell is a weight, then the share of the final grid that the source makes up: its weight times "
         "1 - w for every later weight w. So a weight changes every earlier source's influence as well as its "
-        "own. The flat start makes up any rest, and ranks no cell above another."
+        "own. The flat start makes up any rest, and ranks no cell above another.",
     )
     sources = list(dict.fromkeys(source for blend in blends.values() for source in blend))
     table = (

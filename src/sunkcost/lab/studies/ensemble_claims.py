@@ -77,8 +77,9 @@ def verdict_section(report: Report, rows: dict[str, Row], tuned: Weights) -> Non
             list(FIVE),
         ),
     }
-    report.heading("Verdict")
-    report.text("A claim holds if the whole interval of every paired difference is on its side.")
+    report.section(
+        "Verdict", "A claim holds if the whole interval of every paired difference is on its side."
+    )
     report.table(
         ("Claim", *_TITLES),
         (
@@ -91,9 +92,9 @@ def verdict_section(report: Report, rows: dict[str, Row], tuned: Weights) -> Non
     leader = max(shares, key=lambda name: shares[name])
     report.results |= {"verdict": said[TUNED], "verdict_hunt": said[HUNT], "pruned": pruned, "leader": leader}
     report.text(
-        f"- That Monte Carlo leads {_holds(leader == 'montecarlo')}: {leader} has the largest share.\n"
-        f"- That information gain is pruned {_holds('infogain' in pruned)}. "
-        f"Tuning pruned {' and '.join(pruned) or 'no source'}."
+        f"That Monte Carlo leads {_holds(leader == 'montecarlo')}: {leader} has the largest share.",
+        f"That information gain is pruned {_holds('infogain' in pruned)}. "
+        f"Tuning pruned {' and '.join(pruned) or 'no source'}.",
     )
     report.results["gains"] = {}
     for ours, found in both.items():
@@ -119,12 +120,12 @@ def published_section(
     best, against = min(sources, key=lambda name: rows[name].mean.value), code(opponents[0])
     ours, spread = won(TUNED), np.array([each.shots_in_wins.value for each in rows[TUNED].duels])
     standing = {1: "above", 0: "level with", -1: "below"}[ours.side(40.5)]
-    report.heading("Beside the published figures")
-    report.text(
+    report.section(
+        "Beside the published figures",
         f"On the published measure, shots in won duels, the tuned ensemble needs {ours} against "
         f"{against}: {standing} the published 40.5. The figure says as much about the opponent as about the "
         f"agent: against these {len(opponents)} it runs from {np.fmin.reduce(spread):.2f} to "
-        f"{np.fmax.reduce(spread):.2f}."
+        f"{np.fmax.reduce(spread):.2f}.",
     )
     same = f"Against {against}. A strong opponent leaves only short wins, whatever the weights."
     rerun = (

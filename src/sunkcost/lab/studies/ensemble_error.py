@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost import plots, stats
+from sunkcost import stats
 from sunkcost.agents.ensemble import Ensemble
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.pool import map_tasks
@@ -16,7 +16,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.studies.report import Report, Settings
+from sunkcost.lab.studies.report import Report
 from sunkcost.opponents.placers.uniform import Uniform
 
 _STAGES = {"moves 1-10": (0, 10), "11-20": (10, 20), "21-30": (20, 30), "31-40": (30, 40), "41 on": (40, 100)}
@@ -68,17 +68,18 @@ def _watch(weights: Weights, model: str, task: tuple[int, Array]) -> Errors:
     return agent.errors
 
 
-def section(report: Report, settings: Settings, games: int, weights: Weights, model: str) -> None:
+def section(report: Report, games: int, weights: Weights, model: str) -> None:
+    settings = report.settings
     tasks = [(settings.seed, np.arange(games)[i : i + _GAMES_A_TASK]) for i in range(0, games, _GAMES_A_TASK)]
     maps, watch = [*weights, "blend"], partial(_watch, weights, model)
     errors = Errors(*np.concatenate(map_tasks(watch, tasks, settings.workers), axis=1))
-    report.heading("Error against the exact posterior")
-    report.text(
+    report.section(
+        "Error against the exact posterior",
         f"Every map is computed for every position of {games:,} games of the tuned ensemble on uniform "
         "fleets. Distance is the share of a map's heat that would have to move for it to match the exact "
         "posterior. Regret is the chance of a hit that is given up by shooting its hottest cell. Density and "
         "information gain only rank cells and are not chances, so regret is the fairer measure of them. A "
-        "CNN that has learned habits departs from this posterior on purpose."
+        "CNN that has learned habits departs from this posterior on purpose.",
     )
     report.results["error"] = {"games": games}
     for measure, values in errors._asdict().items():
@@ -113,10 +114,9 @@ def _mean(values: Array) -> stats.Estimate:
 
 def _chart(report: Report, errors: Errors, maps: list[str]) -> None:
     moves = int(((~np.isnan(errors.regret[..., 0])).mean(axis=0) >= _FEWEST).sum())
-    with plots.figure(report.chart("error", "Each map's error by move number"), 10, 4.2) as drawing:
-        for axes, (measure, values) in zip(drawing.subplots(1, 2), errors._asdict().items(), strict=True):
+    for name, (measure, values) in zip(("error", "regret"), errors._asdict().items(), strict=True):
+        with report.chart(name, f"Each map's {measure} by move number", height=3.8) as axes:
             axes.plot(range(1, moves + 1), 100 * np.nanmean(values[:, :moves], axis=0), label=maps)
             axes.set_yscale("symlog", linthresh=0.1)
             axes.yaxis.set_major_formatter("{x:g}")
             axes.set(xlabel="Move", ylabel=f"{measure.capitalize()} (%)", ylim=(0, 100))
-        drawing.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)

@@ -1,6 +1,5 @@
 """The strategy ladder: each rule of thumb duels a random shooter."""
 
-from itertools import chain
 from math import comb
 from typing import NamedTuple
 
@@ -10,12 +9,19 @@ from sunkcost import plots
 from sunkcost.arena.duel import Duel, duel
 from sunkcost.arena.replay import LEGEND, replay
 from sunkcost.game import Rules
-from sunkcost.lab.studies.report import Comparison, Report, Settings
+from sunkcost.lab.studies.report import Comparison, Report
 from sunkcost.stats import Estimate
 
 GAMES = 20_000
 RULES = Rules.load(fleet="5,4,3,2")
 """The study does not give its fleet. This one fits its figures for two random shooters."""
+STRATEGIES = {
+    "random": "Shoots any cell that it has not shot yet.",
+    "adjacent": "Shoots at random until it hits, and then walks from the hit to the left, right, up and down."
+    " When a ship sinks it forgets every hit, even one on another ship.",
+    "memory": "Like adjacent, but goes back to the hits that no sunk ship explains.",
+    "parity": "Like memory, but hunts on one colour of a checkerboard, since every ship covers both colours.",
+}
 
 
 class Rung(NamedTuple):
@@ -51,21 +57,31 @@ def random_duel(rules: Rules) -> tuple[float, float]:
     return float((both * np.minimum(2 * first - 1, 2 * second)).sum()), float(both[first <= second].sum())
 
 
-def run(report: Report, settings: Settings) -> None:
+def run(report: Report) -> None:
+    settings = report.settings
     duels = [
         duel(rung.agent, "random", rules=RULES, first=rung.first, **settings.part(i, len(RUNGS))._asdict())
         for i, rung in enumerate(RUNGS)
     ]
     report.results["rows"] = [each.to_json() for each in duels]
-    report.text(
+    report.section("The strategies", "Each adds one idea to the one before it.")
+    report.table(("Strategy", "What it does"), STRATEGIES.items())
+    report.section(
+        "Against a random shooter",
         f"Each strategy plays {settings.games:,} duels against a random shooter on uniform fleets ({RULES}). "
-        "The first move alternates unless said. Turns are both players' added together."
+        "The first move alternates unless said. Turns are both players' added together.",
     )
-    report.compare(*chain.from_iterable(map(_compare, RUNGS, duels)))
+    report.compare(*(each for pair in map(_compare, RUNGS, duels) for each in pair))
     _order(report, duels)
-    _chart(report, duels)
+    _charts(report, duels)
     _calculation(report, duels)
-    _example(report, settings.seed)
+    game = replay("parity", "random", rules=RULES, seed=settings.seed)
+    command = f"sunkcost replay parity random --fleet 5,4,3,2 --seed {settings.seed} --game 0"
+    report.section("The first duel of parity against random", f"For every turn, run `{command}`.")
+    lines = game.boards(len(game.turns)).splitlines()
+    middle = lines[0].index("   random")  # Side by side, the boards would not fit a phone.
+    boards = ("\n".join(line[half] for line in lines) for half in (slice(middle), slice(middle, None)))
+    report.text(LEGEND, *boards, kind="verbatim")
 
 
 def _compare(rung: Rung, played: Duel) -> list[Comparison]:
@@ -105,42 +121,27 @@ def _order(report: Report, duels: list[Duel]) -> None:
     )
 
 
-def _chart(report: Report, duels: list[Duel]) -> None:
-    names, rows = [rung.name for rung in RUNGS], np.arange(len(RUNGS))
-    with plots.figure(report.chart("ladder", "Wins and game length by strategy"), 13, 4) as drawing:
-        wins, turns, lengths = drawing.subplots(1, 3)
-        panels = (
-            (wins, [each.a.win_rate for each in duels], [rung.wins for rung in RUNGS], 100),
-            (turns, [each.mean_turns for each in duels], [rung.turns or np.nan for rung in RUNGS], 1),
-        )
-        for axes, ours, published, scale in panels:
-            value, low, high = scale * np.array([(each.value, each.low, each.high) for each in ours]).T
-            axes.barh(rows, value, xerr=np.abs([value - low, high - value]), color="#9ecae1", label="ours")
-            axes.plot(scale * np.array(published), rows, "D", color="#d95f02", label="published")
-            axes.invert_yaxis()
-        wins.set(xlabel="Duels won against a random shooter (%)", yticks=rows, yticklabels=names)
-        turns.set(xlabel="Mean turns of both players", yticks=[])
-        wins.legend(frameon=False)
-        for rung, played in zip(RUNGS, duels, strict=True):
-            if rung.first == "alternate":
-                lengths.ecdf(played.records["turns"].sum(axis=1), label=rung.name)
-        lengths.set(xlabel="Turns of both players", ylabel="Share of duels finished")
-        lengths.legend(frameon=False)
+def _charts(report: Report, duels: list[Duel]) -> None:
+    played = {rung.name: each for rung, each in zip(RUNGS, duels, strict=True)}
+    with report.chart("ladder", "Duels won against a random shooter") as axes:
+        plots.draw_estimates(axes, {name: each.a.win_rate for name, each in played.items()}, ".1%")
+        axes.plot([rung.wins for rung in RUNGS], range(len(RUNGS)), "kx", label="published")
+    with report.chart("turns", "Mean turns of both players") as axes:
+        plots.draw_estimates(axes, {name: each.mean_turns for name, each in played.items()}, ".1f")
+        axes.plot([rung.turns or np.nan for rung in RUNGS], range(len(RUNGS)), "kx", label="published")
+    with report.chart("lengths", "How long the duels took") as axes:
+        plots.draw_finished(axes, {name: played[name].records["turns"].sum(axis=1) for name in STRATEGIES})
+        axes.set(xlabel="Turns of both players")
 
 
 def _calculation(report: Report, duels: list[Duel]) -> None:
     (turns, wins), (classic_turns, classic_wins) = random_duel(RULES), random_duel(Rules.load("classic"))
     report.results["calculated"] = {"mean_turns": turns, "first_win_rate": wins}
-    report.heading("Two random shooters, by calculation")
-    report.text("The study does not give its fleet. Its figures fit 5,4,3,2 and not the classic one.")
+    report.section(
+        "Two random shooters, by calculation",
+        "The study does not give its fleet. Its figures fit 5,4,3,2 and not the classic one.",
+    )
     lengths = f"{RUNGS[0].turns}", f"{turns:.2f}", f"{duels[0].mean_turns}", f"{classic_turns:.2f}"
     starts = f"{RUNGS[1].wins:.1%}", f"{wins:.2%}", f"{duels[1].a.win_rate:.2%}", f"{classic_wins:.2%}"
     header = ("", "Published", "Calculated, 5,4,3,2", "Played, 5,4,3,2", "Calculated, classic")
     report.table(header, [("Turns", *lengths), ("Starter wins", *starts)])
-
-
-def _example(report: Report, seed: int) -> None:
-    game = replay("parity", "random", rules=RULES, seed=seed)
-    report.heading("The first duel of the last row")
-    report.text(f"Every turn: `sunkcost replay parity random --fleet 5,4,3,2 --seed {seed} --game 0`.")
-    report.verbatim(f"{LEGEND}\n\n{game.boards(0)}\n\n{game.boards(len(game.turns))}")

@@ -2,8 +2,6 @@
 
 from itertools import combinations
 
-import numpy as np
-
 from sunkcost import plots, stats
 from sunkcost.agents.salvo import DEFAULT_POLICY, POLICIES
 from sunkcost.arena.bench import bench
@@ -17,10 +15,11 @@ _SIDE_SHARE = 10
 """The default policy meets top-N in the full number of games. Other rows take this many times fewer."""
 
 
-def run(report: Report, settings: Settings) -> None:
+def run(report: Report) -> None:
+    fewer = max(2, report.settings.games // _SIDE_SHARE)
     _patterns(report)
-    _salvo(report, settings)
-    _edges(report, settings._replace(progress=None))
+    _salvo(report, report.settings, fewer)
+    _edges(report, report.settings._replace(games=fewer, progress=None))
 
 
 def _patterns(report: Report) -> None:
@@ -28,7 +27,7 @@ def _patterns(report: Report) -> None:
     large, large_smallest = pattern("10x10", 2), pattern("10x10", 2, optimal=True)
     counts, after = greedy.to_json()["counts"], pattern("5x5", 2, "C3").to_json()["counts"]
     report.results["patterns"] = [each.to_json() for each in (greedy, smallest, large, large_smallest)]
-    report.heading("Hunt patterns for a two-cell ship")
+    report.section("Hunt patterns for a two-cell ship")
     spots = ", ".join(str(counts[cell]) for cell in ("A1", "A2", "B2"))
     neighbours = ", ".join(str(after[cell]) for cell in ("B3", "C2", "C4", "D3"))
     colours = "The greedy rule starts on B2, whose colour has 13 cells. The other colour has 12."
@@ -41,65 +40,51 @@ def _patterns(report: Report) -> None:
         Comparison("Greedy shots on 10x10", "50", str(len(large.shots))),
         Comparison("Fewest shots on 10x10", "50", large_smallest.verdict),
     )
-    with plots.figure(report.chart("patterns", "Greedy and smallest patterns"), 12, 4.4) as drawing:
-        for axes, each in zip(drawing.subplots(1, 3), (greedy, smallest, large_smallest), strict=True):
+    for name, each in {"patterns": greedy, "smallest": smallest, "smallest-10x10": large_smallest}.items():
+        with report.chart(name, f"The order of the shots on {each.rules.size_name}", height=4.6) as axes:
             each.draw(axes)
 
 
-def _salvo(report: Report, settings: Settings) -> None:
+def _salvo(report: Report, settings: Settings, fewer: int) -> None:
     rivals = [pair for pair in combinations(POLICIES, 2) if pair != (DEFAULT_POLICY, "top")]
-    plan = [((DEFAULT_POLICY, "top"), settings.games), *((pair, _fewer(settings)) for pair in rivals)]
+    plan = [((DEFAULT_POLICY, "top"), settings.games), *((pair, fewer) for pair in rivals)]
     duels = {}
     for i, ((a, b), games) in enumerate(plan):
         part = settings.part(i, len(plan))._replace(games=games)
-        store = report.journal(f"unfinished-{a}-{b}-{games}-{settings.seed}.db")
+        store = report.store(f"unfinished-{a}-{b}-{games}-{settings.seed}.db")
         specs = f"salvo:policy={a}", f"salvo:policy={b}"
         duels[a, b] = duel(*specs, rules="salvo", store=store, **part._asdict())
     report.results["salvo"] = [each.to_json() for each in duels.values()]
     wins = {pair: each.a.win_rate for pair, each in duels.items()}
-    report.heading("Salvo: finish a hit ship, or find more?")
-    report.text(
+    report.section(
+        "Salvo: finish a hit ship, or find more?",
         "The study advises finishing a hit ship at once, and does not test it. `finish` does so, `find` "
         "hunts until every ship is hit, `balanced` weighs the two, and `top` fires at the likeliest cells. "
-        "All four work from the same odds. Preset salvo, uniform fleets; the first move alternates."
+        "All four work from the same odds. Preset salvo, uniform fleets; the first move alternates.",
     )
     report.compare(*(_compare(a, b, games, wins[a, b]) for (a, b), games in plan))
-    with plots.figure(report.chart("salvo", "Duels between the Salvo policies"), 7, 3.5) as drawing:
-        axes = drawing.subplots()
-        value, low, high = 100 * np.array([(each.value, each.low, each.high) for each in wins.values()]).T
-        names = [f"{a} against {b}" for a, b in wins]
-        axes.errorbar(value, names, xerr=np.abs([value - low, high - value]), fmt="o", capsize=3)
-        axes.axvline(50, color="grey", linestyle=":")
-        axes.invert_yaxis()
-        axes.set_xlabel("Duels won by the first named (%), with 95% interval")
+    with report.chart("salvo", "Duels won by the first named, with the 95% interval") as axes:
+        plots.draw_estimates(axes, {f"{a} against {b}": each for (a, b), each in wins.items()}, ".1%")
+        axes.axvline(0.5, color="0.8", zorder=0)
 
 
 def _compare(a: str, b: str, games: int, wins: stats.Estimate) -> Comparison:
-    advice = "finishing is advised" if "finish" in (a, b) else ""
-    return Comparison(f"{a} against {b}: wins in {games:,} duels", advice, wins, _verdict(a, b, wins), ".2%")
-
-
-def _verdict(a: str, b: str, wins: stats.Estimate) -> str:
-    if wins.low <= 0.5 <= wins.high:
-        return "Not settled by these games."
     winner, loser = (a, b) if wins.value > 0.5 else (b, a)
-    advice = {winner: ", as advised", loser: ", against the advice"}.get("finish", "")
-    return f"{winner} is better{advice}."
+    as_advised = {winner: ", as advised", loser: ", against the advice"}.get("finish", "")
+    verdict = f"{winner} is better{as_advised}." if wins.side(0.5) else "Not settled by these games."
+    advice = "finishing is advised" if "finish" in (a, b) else ""
+    return Comparison(f"{a} against {b}: wins in {games:,} duels", advice, wins, verdict, ".2%")
 
 
 def _edges(report: Report, settings: Settings) -> None:
-    options = settings._replace(games=_fewer(settings))._asdict()
+    options = settings._asdict()
     uniform, edge = (bench("density", "parity", placer=placer, **options) for placer in ("uniform", "edge"))
     report.results["edges"] = [uniform.to_json(), edge.to_json()]
-    report.heading("Shooting the edges last")
-    report.text(
+    report.section(
+        "Shooting the edges last",
         "The study warns that an opponent who notices will hide on the edges. `density` counts placements "
         "as the study does, and so comes to the edges late; `parity` hunts everywhere alike. "
-        f"Shots to sink a classic fleet, {uniform.games:,} games each:"
+        f"Shots to sink a classic fleet, {uniform.games:,} games each:",
     )
     rows = [(u.agent, f"{u.mean}", f"{e.mean}") for u, e in zip(uniform.agents, edge.agents, strict=True)]
     report.table(("Shooter", "Uniform fleets", "Edge-loving fleets"), rows)
-
-
-def _fewer(settings: Settings) -> int:
-    return max(2, settings.games // _SIDE_SHARE)

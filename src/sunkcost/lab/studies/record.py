@@ -5,14 +5,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from sunkcost import plots, stats
+from sunkcost import stats
 from sunkcost.errors import InputError
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.gates import headline
 from sunkcost.lab.gates.contents import Contents
 from sunkcost.lab.gates.gate import Verdict, shots_saved
 from sunkcost.lab.gates.lab import Lab
-from sunkcost.lab.studies.report import Comparison, Report, Settings
+from sunkcost.lab.studies.report import Comparison, Report, code
 
 GAMES = 20
 """Games of each gate to play again. As many as a gate has, or more, repeats all of it."""
@@ -23,17 +23,16 @@ _ERRORS = stats.Z95 + NormalDist().inv_cdf(0.8)
 """How many standard errors a gain must be, to be found four times in five."""
 
 
-def run(report: Report, settings: Settings) -> None:
+def run(report: Report) -> None:
     lab = headline.own_lab()
     contents = lab.read()
     verdicts = {agent: headline.latest(contents, agent)[1] for agent in headline.PAIRS}
     _figures(report, contents)
     _gates(report, lab, contents, [verdict.gate for verdict in verdicts.values()])
-    if searches := [
-        name for name in contents.verdicts if contents.gates[name].terms.estimator == "advantage"
-    ]:
+    searches = [name for name in contents.verdicts if contents.gates[name].terms.estimator == "advantage"]
+    if searches:
         _estimators(report, contents.verdicts[searches[-1]], lab.games(searches[-1]))
-    rng = np.random.default_rng(settings.seed % 2**64)
+    rng = np.random.default_rng(report.settings.seed % 2**64)
     _rollouts(report, verdicts["rollout"])
     _forty_boards(report, verdicts["rollout"], shots_saved(lab.games(verdicts["rollout"].gate)), rng)
     _equal_agents(report, shots_saved(lab.games(verdicts["lattice"].gate)), rng)
@@ -41,7 +40,7 @@ def run(report: Report, settings: Settings) -> None:
 
 def _figures(report: Report, contents: Contents) -> None:
     figures, ours = headline.figures(contents), headline.champion_shots(contents)
-    report.heading("Shots to sink a uniform classic fleet")
+    report.section("Shots to sink a uniform classic fleet")
     report.table(headline.HEADER, [figure.cells() for figure in figures])
     below, lead = ours.high < headline.PUBLISHED.value, headline.PUBLISHED.minus(ours)
     report.text(
@@ -62,9 +61,11 @@ def _gates(report: Report, lab: Lab, contents: Contents, names: list[str]) -> No
             raise InputError(f"gate {check.gate} fails its check: {check.detail}")
     details, rows = {check.gate: f"{check.status}: {check.detail}" for check in checks}, []
     for name, gate in contents.gates.items():
-        pair, rate = f"{gate.candidate.spec} against {gate.incumbent.spec}", f"{gate.terms.error_rate:.3g}"
-        rows.append((name, pair, *contents.result(name), rate, details.get(name, "not quoted here")))
-    report.heading("Every gate in the ledger")
+        pair = f"{code(gate.candidate.spec)} against {code(gate.incumbent.spec)}"
+        rows.append(
+            (name, pair, *contents.result(name), f"{gate.terms.error_rate:.3g}", details.get(name, ""))
+        )
+    report.section("Every gate in the ledger", "Only the gates that are quoted here were rechecked.")
     report.table(("Gate", "Agents", "Verdict", "Games", "Shots saved", "Error rate", "Rechecked now"), rows)
     report.results["checks"] = [check._asdict() for check in checks]
 
@@ -73,7 +74,7 @@ def _estimators(report: Report, verdict: Verdict, games: Array) -> None:
     assert verdict.disagreement
     advantage, paired, gap = stats.mean(games["advantage"]), verdict.paired, verdict.disagreement
     spreads = float(games["advantage"].std()), float(shots_saved(games).std())
-    report.heading(f"Two estimators of what a search gains, in gate {verdict.gate}")
+    report.section(f"Two estimators of what a search gains, in gate {verdict.gate}")
     rows = [
         ("Sum of exact advantages", f"{advantage:+.4f}", f"{spreads[0]:.3f}"),
         ("Paired difference in shots", f"{paired:+.4f}", f"{spreads[1]:.3f}"),
@@ -90,11 +91,9 @@ def _estimators(report: Report, verdict: Verdict, games: Array) -> None:
 
 
 def _rollouts(report: Report, verdict: Verdict) -> None:
-    gain, size = (
-        stats.normal(verdict.gain.value, verdict.gain.se),
-        f"{BOARDS} boards against our {verdict.games:,}",
-    )
-    report.heading("Rollouts against the exact posterior")
+    gain = stats.normal(verdict.gain.value, verdict.gain.se)
+    size = f"{BOARDS} boards against our {verdict.games:,}"
+    report.section("Rollouts against the exact posterior")
     report.compare(
         Comparison("`exact`, mean shots", "47.18", verdict.incumbent, size),
         Comparison("`rollout`, mean shots", "46.35", verdict.candidate, size),
@@ -118,20 +117,20 @@ def _forty_boards(report: Report, verdict: Verdict, differences: Array, rng: np.
     width = float(np.mean([each.high - each.value for each in attempts]))
     unsettled = float(np.mean([each.low <= 0 <= each.high for each in attempts]))
     ahead, behind = float(np.mean(gains >= THEIR_GAIN)), float(np.mean(gains < 0))
-    report.heading(f"How little {BOARDS} boards can tell")
-    report.text(
+    report.section(
+        f"How little {BOARDS} boards can tell",
         f"We drew {_DRAWS:,} sets of {BOARDS} from that gate's games, whose mean gain is"
         f" {differences.mean():+.2f}. A set's 95% interval reaches {width:.2f} shots either way on average,"
         f" and includes zero in {unsettled:.0%} of the sets. In {behind:.0%} of them `rollout` seems the"
-        f" worse agent, and in {ahead:.0%} it seems to save the published {THEIR_GAIN:.2f} shots or more."
+        f" worse agent, and in {ahead:.0%} it seems to save the published {THEIR_GAIN:.2f} shots or more.",
     )
-    with plots.figure(report.chart("forty-boards", f"The gain that {BOARDS} boards seem to show")) as figure:
-        axes, gain = figure.subplots(), verdict.gain
+    with report.chart("forty-boards", f"The gain that {BOARDS} boards seem to show") as axes:
         axes.hist(gains, bins=30, color="lightgrey")
-        axes.axvspan(gain.low, gain.high, alpha=0.6, label=f"the gate, {verdict.games:,} games")
+        axes.axvspan(
+            verdict.gain.low, verdict.gain.high, alpha=0.6, label=f"the gate, {verdict.games:,} games"
+        )
         axes.axvline(THEIR_GAIN, color="red", label="published")
         axes.set(xlabel="Shots saved by rollouts", ylabel=f"Sets of {BOARDS} boards")
-        axes.legend(frameon=False)
     report.results["forty_boards"] = {"half_width": width, "includes_zero": unsettled, "seems_worse": behind}
 
 
@@ -144,11 +143,11 @@ def _equal_agents(report: Report, differences: Array, rng: np.random.Generator) 
         promoted.append(test.side(gains[: test.stop(gains)]) > 0)
         peeked.append(unshared.side(gains[: unshared.stop(gains)]) > 0)
     rate = stats.rate(promoted)
-    report.heading("Gates between equal agents")
-    report.text(
+    report.section(
+        "Gates between equal agents",
         f"We simulated {_DRAWS:,} gates of up to {test.most:,} games, with {test.looks} looks and an error"
         f" rate of {test.error_rate:.0%}, from real games with sides swapped at random. They promoted in"
         f" {rate:.1%}. With a plain 95% interval at each look, it would have been"
-        f" {stats.rate(peeked):.1%}."
+        f" {stats.rate(peeked):.1%}.",
     )
     report.results["equal_agents"] = {"error_rate": test.error_rate, **rate.to_json("promoted")}

@@ -2,17 +2,29 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sunkcost.lab.studies.page import html_page
+from sunkcost import plots
+from sunkcost.pages import Table, embedded, write_page
 from sunkcost.stats import Estimate
 from sunkcost.support.files import write_text
 from sunkcost.support.progress import Progress
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 FORMAT = 1
+_MARKDOWN: dict[str, Callable[[Any], str]] = {
+    "heading": "## {}".format,
+    "text": str,
+    "verbatim": "```text\n{}\n```".format,
+    "table": Table.markdown,
+    "chart": "![{0.caption}]({0.path.name})".format,
+}
 
 
 def code(text: str) -> str:
@@ -30,9 +42,13 @@ class Settings(NamedTuple):
 
     def part(self, index: int, parts: int) -> "Settings":
         """These settings for one of several equal parts of the work, with progress told for the whole."""
-        if (whole := self.progress) is None:
-            return self
-        return self._replace(progress=lambda done, total: whole(index * total + done, parts * total))
+        whole = self.progress
+        return self._replace(progress=whole and (lambda done, of: whole(index * of + done, parts * of)))
+
+
+class Chart(NamedTuple):
+    caption: str
+    path: Path
 
 
 class Comparison(NamedTuple):
@@ -43,12 +59,8 @@ class Comparison(NamedTuple):
     ours: Estimate | str
     reason: str = ""
     """Why they differ, if they do."""
-    style: str = ".2f"
+    style: str = ""
     """How to print an estimate."""
-
-    def cells(self) -> tuple[str, ...]:
-        ours = self.ours if isinstance(self.ours, str) else format(self.ours, self.style)
-        return self.what, self.published or "-", ours, self.reason
 
     def to_json(self) -> dict[str, object]:
         ours = {"ours": self.ours} if isinstance(self.ours, str) else self.ours.to_json("ours")
@@ -64,49 +76,52 @@ class Report:
     comparisons: list[Comparison] = field(default_factory=list)
     results: dict[str, Any] = field(default_factory=dict)
     """The study's own figures, for the JSON."""
-    flags: str = ""
-    """The rest of the command that made it."""
-    _blocks: list[str] = field(default_factory=list)
-    _journals: list[Path] = field(default_factory=list)
+    _blocks: list[tuple[str, Any]] = field(default_factory=list)
+    _stores: list[Path] = field(default_factory=list)
 
     @property
     def path(self) -> Path:
         return self.folder / "report.md"
 
-    def heading(self, text: str) -> None:
-        self._blocks.append(f"## {text}")
+    def section(self, heading: str, *paragraphs: str) -> None:
+        self._blocks.append(("heading", heading))
+        self.text(*paragraphs)
 
-    def text(self, paragraph: str) -> None:
-        self._blocks.append(paragraph)
-
-    def verbatim(self, text: str) -> None:
-        self._blocks.append(f"```text\n{text}\n```")
+    def text(self, *paragraphs: str, kind: str = "text") -> None:
+        """Paragraphs may hold Markdown's code and emphasis. The other `kind` is `verbatim`."""
+        self._blocks += [(kind, each) for each in paragraphs]
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        lines = (header, ["---"] * len(header), *rows)
-        cells = ((cell.replace("|", "&#124;") for cell in line) for line in lines)
-        self._blocks.append("\n".join(f"| {' | '.join(line)} |" for line in cells))
+        self._blocks.append(("table", Table(header, list(rows))))
 
     def compare(self, *comparisons: Comparison) -> None:
         """Add a table of published figures beside ours."""
         self.comparisons += comparisons
-        header = ("Figure", "Published", "Ours (95% interval)", "Reason for any gap")
-        self.table(header, (each.cells() for each in comparisons))
+        rows = ((c.what, c.published or "-", format(c.ours, c.style), c.reason) for c in comparisons)
+        self.table(("Figure", "Published", "Ours (95% interval)", "Reason for any gap"), rows)
 
-    def chart(self, name: str, caption: str) -> Path:
-        """Show a chart here. Returns the path to draw it to."""
-        self._blocks.append(f"![{caption}]({name}.png)")
+    def picture(self, name: str, caption: str) -> Path:
+        """Show a picture here. Returns the path to draw it to."""
+        self._blocks.append(("chart", Chart(caption, self.folder / f"{name}.png")))
         return self.folder / f"{name}.png"
 
-    def journal(self, name: str) -> Path:
+    @contextmanager
+    def chart(self, name: str, caption: str, height: float = 3.4) -> Iterator["Axes"]:
+        """Show a chart here, with a legend if anything in it has a label."""
+        with plots.figure(self.picture(name, caption), height=height) as drawing:
+            axes = drawing.subplots()
+            yield axes
+            if axes.get_legend_handles_labels()[1]:
+                drawing.legend(loc="outside upper center", ncols=3)
+
+    def store(self, name: str) -> Path:
         """A file for games, from which a stopped study resumes. `write` deletes it, so a rerun plays anew."""
-        self._journals.append(self.folder / name)
-        return self._journals[-1]
+        self._stores.append(self.folder / name)
+        return self.folder / name
 
     def markdown(self) -> str:
-        command = f"sunkcost reproduce {self.study} --games {self.settings.games} --seed {self.settings.seed}"
         return (
-            "\n\n".join([f"# {self.title}", f"Made by {code(command + self.flags)}.", *self._blocks]) + "\n"
+            "\n\n".join([f"# {self.title}", *(_MARKDOWN[kind](each) for kind, each in self._blocks)]) + "\n"
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -115,8 +130,9 @@ class Report:
         return {"version": FORMAT, **run, "comparisons": comparisons, "results": self.results}
 
     def write(self) -> None:
+        page = self.path.with_suffix(".html")
         write_text(self.path, self.markdown())
-        write_text(self.path.with_suffix(".html"), html_page(self.title, self.markdown(), self.folder))
+        write_page(page, "study.html", title=self.title, blocks=self._blocks, embedded=embedded)
         write_text(self.path.with_suffix(".json"), json.dumps(self.to_json(), indent=1, allow_nan=False))
-        for path in self._journals:
+        for path in self._stores:
             path.unlink(missing_ok=True)

@@ -156,8 +156,8 @@ def plot_history(path: str | Path, names: Sequence[str], history: list[Record]) 
     numbers, scores = (np.array([each[key] for each in history]) for key in ("generation", "fitness"))
     parts = np.array([[shares(np.clip(genes, 0, 1)) for genes in each["genes"]] for each in history])
     parts *= 100 / np.maximum(parts.sum(axis=2, keepdims=True), 1e-9)
-    with plots.figure(path, 10, 4.2) as drawing:
-        left, right = drawing.subplots(1, 2, sharex=True)
+    with plots.figure(path, height=7) as drawing:
+        left, right = drawing.subplots(2, 1)
         left.plot(numbers, scores, ".", color="lightgrey")
         left.plot(numbers, scores.max(axis=1), label="best")
         left.plot(numbers, np.median(scores, axis=1), label="median")
