@@ -39,6 +39,14 @@ def test_the_command_compiles_what_is_missing(cli, monkeypatch, tmp_path):
     assert [cli("compile --json").json["compiled"] for _ in range(2)] == [["odds"], []]
 
 
+def test_a_cache_from_another_processor_is_not_taken_for_compiled(monkeypatch, tmp_path):
+    monkeypatch.setenv("SUNKCOST_CACHE", str(tmp_path))
+    receipt("odds").touch()
+    assert compiling.missing(["odds"]) == []
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
+    assert compiling.missing(["odds"]) == ["odds"]
+
+
 def test_the_server_answers_at_once_and_holds_advice_until_its_kernels_are_ready():
     app = create_app()
     app.state.compiling += ["odds", "priors"]

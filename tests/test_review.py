@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from sunkcost import InputError, Position, Profile, Referee, Rules, advise, place, replay
-from sunkcost.review import review
+from sunkcost.inference.methods import METHODS
+from sunkcost.review import review, review_turns
 from sunkcost.session.play import Session
 
 TUG = Rules.load(size="1x4", fleet="2")
@@ -130,3 +131,19 @@ def test_a_game_recorded_since_is_left_out_of_its_own_review(shown):
     then = review(referee.position, profile="Ann").to_json()
     profile.record(SMALL, fleet if shown else None, outgoing=referee.position)
     assert review(referee.position, profile="Ann").to_json() == then
+
+
+def test_a_long_game_on_a_large_board_gets_no_more_work_than_a_short_one(monkeypatch):
+    def work(turns):
+        allowed.clear()
+        misses = ", ".join(f"{rules.cell_name(cell)} miss" for cell in range(turns))
+        next(review_turns(Position.parse(misses, rules)))
+        return turns * max(allowed)
+
+    def count(batch, weights, budget):
+        allowed.append(budget.count)
+        return real(batch, weights, budget._replace(count=1))
+
+    rules, allowed, real = Rules.load(size=26, fleet="3,2"), [], METHODS["count"]
+    monkeypatch.setitem(METHODS, "count", count)
+    assert work(600) < 1.01 * work(20)

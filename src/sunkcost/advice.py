@@ -1,7 +1,8 @@
 """One position analysed: its odds, the best shot, and what that shot and its rivals cost."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,10 +28,18 @@ DEFAULT_AGENT = "champion"
 _RUNNERS_UP = 5
 
 
+class Series(NamedTuple):
+    """What the positions of one game share, once that game is known to be possible."""
+
+    make: Maker = make_agent
+    """It may keep the agents, and with them what a search has learned."""
+    haste: float = 1.0
+    """As `Batch.haste`."""
+
+
 class Advice:
     """Each part is worked out when it is first read, and then kept. The agents that work it out are not
-    kept, since a search holds tens of megabytes. A caller with many positions can give a `make` that does.
-    """
+    kept, since a search holds tens of megabytes."""
 
     def __init__(
         self,
@@ -41,17 +50,19 @@ class Advice:
         shots: int | None = None,
         seed: int = 0,
         effort: Effort = Effort.ADVICE,
-        make: Maker = make_agent,
+        series: Series | None = None,
     ) -> None:
         rules = position.rules
         if shots is None:
             shots = min(volley_size(rules), max(shots_in_hand(rules, len(position.shots)), 1))
         within("shots", shots, 1, rules.cells)
-        check_possible(position)
+        if series is None:
+            check_possible(position)
+        self._make, haste = series or Series()
         self.position, self._count = position, min(shots, len(position.unshot))
-        self._spec, self._make = agent or DEFAULT_AGENT, make
+        self._spec = agent or DEFAULT_AGENT
         self.agent = agent_label(self._spec)
-        self.batch = Batch.of([position], seed, effort).believing(belief)
+        self.batch = replace(Batch.of([position], seed, effort), haste=haste).believing(belief)
 
     @lazy
     def posterior(self) -> Posterior:

@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 
-from sunkcost.advice import DEFAULT_AGENT, Advice
+from sunkcost.advice import DEFAULT_AGENT, Advice, Series
 from sunkcost.agents.registry import AgentSpec, built_in_name, make_agent
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules, Shot, shots_in_hand, volley_size, volleys_of
@@ -33,6 +33,8 @@ from sunkcost.support.progress import Progress
 
 GRADES = {"blunder": 0.7, "mistake": 0.4, "inaccuracy": 0.2}
 """The fewest shots lost that earn each mark. A shot that can only miss loses one."""
+_FULL_WORK = 10_000
+"""Up to so many turns times cells, each turn gets the work of `advise`. A larger game shares that total."""
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,8 @@ def review_turns(
     belief = believed(position.rules, prior, profile, position)
     # A search keeps what it has learned. A bot is promised an end to each game, so it starts anew each time.
     make = cache(make_agent) if built_in_name(agent or DEFAULT_AGENT) else make_agent
-    advise = partial(Advice, belief=belief, agent=agent, seed=seed, make=make)
+    haste = max(len(volleys) * position.rules.cells / _FULL_WORK, 1.0)
+    advise = partial(Advice, belief=belief, agent=agent, seed=seed, series=Series(make, haste))
     steps: list[Step] = []
     for begin, size in zip(accumulate(volleys, initial=position.unordered), volleys, strict=False):
         if start <= begin < len(position.shots):

@@ -108,7 +108,8 @@ class Champion(Agent):
         """[games]: whether a position seems small enough to search."""
         if batch.undecided or not self.search.layouts:
             return np.zeros(len(batch), bool)
-        return np.asarray(sizes(odds(batch.uniform, self.effort)) <= self.search.layouts)
+        found = self.odds(batch) if batch.is_uniform else odds(batch.uniform, self.effort)
+        return np.asarray(sizes(found) <= self.search.layouts / batch.haste)
 
     def searched(self, batch: Batch, chosen: Array, counts: Array) -> Array:
         """The `chosen` volleys, with the search's shot in place of each single one that it reaches."""

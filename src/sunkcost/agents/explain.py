@@ -87,7 +87,9 @@ def explain(
     position = Position.of(position, rules)
     ensemble = make_agent(explainable(agent, position.rules), position.rules)
     if not isinstance(ensemble, Ensemble):
-        raise InputError(f"{quoted(agent_label(agent))} blends no maps: explaining needs --agent ensemble")
+        raise InputError(
+            f"{quoted(agent_label(agent))} blends no maps", tip=": explaining needs --agent ensemble"
+        )
     check_possible(position)
     batch = Batch.of([position], seed)
 

@@ -53,7 +53,7 @@ class Search:
     def _choose(self, batch: Batch, game: int) -> Choice | None:
         if not (listed := every_layout(batch, game, self.layouts)):
             return None
-        room, spare = self.layouts / len(listed.weights), spare_misses(batch, game)
+        room, spare = self.layouts / batch.haste / len(listed.weights), spare_misses(batch, game)
         most = int(np.clip(_FEWEST * np.sqrt(room), 1, self.candidates))
         forks = int(np.clip(1 + np.log10(room / _FIRST_FORK), 0, _MOST_FORKS * (most > 1)))
         cells, (plain, deep) = self._look(batch, game, listed, most, spare, forks)

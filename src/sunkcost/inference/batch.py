@@ -52,6 +52,8 @@ class Batch:
     """Whether a line on sunk ships leaves a choice. `allowed` then suits any, and `odds` sums the cases."""
     beliefs: Array = field(default_factory=lambda: _NO_BELIEFS)
     """[games] of `Belief`, or empty if every layout is equally likely in all of them."""
+    haste: float = 1.0
+    """Its odds and searches get so many times less work than usual."""
     known: dict[Any, Any] = field(default_factory=dict, init=False)
     """The odds that were worked out for it since its last shot."""
 
@@ -147,12 +149,14 @@ class Batch:
 
     def take(self, games: Array) -> "Batch":
         """A copy holding the games at these indexes."""
-        boards = Boards(*(array.take(games, axis=0) for array in self.boards))
-        seeds, lanes, unordered = self.seeds[games], self.lanes[games], self.unordered[games]
-        given = self.given and tuple(self.given[game] for game in games)
-        beliefs = self.beliefs if self.is_uniform else self.beliefs[games]
-        return Batch(
-            self.tables, boards, seeds, lanes, unordered, self.effort, given, self.undecided, beliefs
+        return replace(
+            self,
+            boards=Boards(*(array.take(games, axis=0) for array in self.boards)),
+            seeds=self.seeds[games],
+            lanes=self.lanes[games],
+            unordered=self.unordered[games],
+            given=self.given and tuple(self.given[game] for game in games),
+            beliefs=self.beliefs if self.is_uniform else self.beliefs[games],
         )
 
     def distinct(self, tags: Array | int = 0) -> tuple["Batch", Array]:

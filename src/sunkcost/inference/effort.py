@@ -4,6 +4,7 @@ Budgets are counted in work and never in wall time, so the same input takes the 
 """
 
 from enum import Enum
+from math import ceil
 from typing import NamedTuple
 
 from sunkcost.game import Rules
@@ -39,6 +40,15 @@ class Budget(NamedTuple):
     long_count: int = 0  # As `count`, but begun only if an estimate says that it may be enough.
     temper: int = 0  # In the same units, shared by the positions on which the populations disagree.
     overlaps: bool = False  # Whether the estimate for uniform fleets allows for free ships that overlap.
+
+    def hurried(self, haste: float) -> "Budget":
+        """With so many times less for each method that can take long."""
+        if haste == 1:
+            return self
+        less = {name: ceil(getattr(self, name) / haste) for name in ("sweep", "count", "temper")}
+        few = min(self.populations, max(round(self.populations / haste), 4))
+        sample = max(int(self.sample * self.populations / few / haste), min(self.sample, 200))
+        return self._replace(populations=few, sample=sample, **less)
 
 
 CLOSE = Budget(estimate=True, overlaps=True)

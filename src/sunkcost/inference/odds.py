@@ -47,6 +47,7 @@ def _find(batch: Batch, effort: Effort | Budget) -> Odds:
 
 def _solve(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     """Give each method in turn the positions that those before it did not reach."""
+    budget = budget.hurried(batch.haste)
     methods = [method for name, method in METHODS.items() if getattr(budget, name)]
     checkpoint()
     found = methods[0](batch, weights, budget)

@@ -44,10 +44,20 @@ def notice() -> str:
 
 
 def receipt(part: str) -> Path:
-    """The file that says that some part of today's kernels was compiled, with these libraries."""
+    """The file that says that a part of today's kernels is compiled for these libraries and processor."""
     sources = b"".join(path.read_bytes() for path in sorted(_KERNELS.rglob("*.py")))
-    digest = hashlib.sha256(sources + f"{sys.version} {version('numba')}".encode())
+    digest = hashlib.sha256(sources + f"{sys.version} {version('numba')} {processor()}".encode())
     return cache_folder() / f"{part}-{digest.hexdigest()[:16]}.done"
+
+
+def processor() -> list[str | None]:
+    """What Numba files machine code under."""
+    from llvmlite import binding
+
+    found = [binding.get_host_cpu_name(), *map(os.environ.get, ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"))]
+    with suppress(RuntimeError):  # LLVM cannot list the features of every processor.
+        found.append(binding.get_host_cpu_features().flatten())
+    return found
 
 
 @cache
