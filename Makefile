@@ -38,7 +38,7 @@ lowest:
 	$(LOWEST)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.speed
 
 # The shipped estimates of the shots left. The preset gamepigeon-10 shares the one for russian.
 FORECAST := $(BIN)/sunkcost train-forecast --out src/sunkcost/data/forecast --rules

@@ -14,7 +14,7 @@ import httpx
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks import Row
+from benchmarks.speed import Row
 from sunkcost import Referee, place
 
 GAMES, CLIENTS, TURNS = 2, 20, 5

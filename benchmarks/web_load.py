@@ -10,8 +10,8 @@ import httpx
 import numpy as np
 import psutil
 
-from benchmarks import Row
-from benchmarks.large import KNOWN, rules_from
+from benchmarks.speed import Row
+from benchmarks.speed.large_boards import KNOWN, rules_from
 from benchmarks.web import serving
 from sunkcost import compile
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks import Row
+from benchmarks.speed import Row
 from benchmarks.web import serving
 from sunkcost import Session, place
 

@@ -149,7 +149,7 @@ def test_it_learns_in_a_match_though_it_loses_every_game_at_first():
 
 
 def test_the_benchmarks_adapting_rival_plays_a_match():
-    rival = f"{Path(__file__).parents[2]}/benchmarks/_rival.py:Rival"
+    rival = f"{Path(__file__).parents[2]}/benchmarks/results/rival.py:Rival"
     assert duel(rival, "random", games=4, match=4, reveal=False, workers=1).a.win_rate.value == 1
 
 

@@ -27,7 +27,7 @@ class Adaptive(Placer):
     """Hard to find in a single game; in a match, hides where this opponent looks last."""
 
     learns = True
-    # The best of the grid in `python -m benchmarks._hiding`.
+    # The best of the grid in `python -m benchmarks.results.hiding_constants`.
     boldness = 80.0
     """The rise in a placement's log weight for each unit of lateness."""
     foresight = 2.0

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import sunkcost
-from benchmarks import Row, fastest
+from benchmarks.speed import Row, fastest
 
 PRESETS = ("gamepigeon-8", "gamepigeon-9", "russian", "german")
-KNOWN = Path(__file__).parent.parent / "tests" / "data" / "positions.json"
+KNOWN = Path(__file__).parents[2] / "tests" / "data" / "positions.json"
 PEAK = """import resource, sunkcost
 sunkcost.posterior(sunkcost.Position.parse("", "german"), exact=True)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""

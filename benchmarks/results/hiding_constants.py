@@ -1,4 +1,4 @@
-"""The constants of the placer `adaptive`: `python -m benchmarks._hiding`. It takes a few minutes.
+"""The constants of the placer `adaptive`. It takes a few minutes.
 
 It prints each setting's mean shots over a panel, on a seed that no reported figure uses, the best last.
 """
@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks._rival import Quick, Rival
+from benchmarks.results.rival import Quick, Rival
 from sunkcost import Rules
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.contest import Contest

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from benchmarks import Row
+from benchmarks.speed import Row
 
 
 def measure(*arguments, stdout=subprocess.DEVNULL):

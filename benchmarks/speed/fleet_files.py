@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sunkcost
-from benchmarks import Row, fastest
+from benchmarks.speed import Row, fastest
 from sunkcost.game import read_fleets
 from sunkcost.game.fleet import fleet_reader
 

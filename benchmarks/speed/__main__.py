@@ -11,7 +11,7 @@ modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).pa
 missed = 0
 for name in sys.argv[1:] or [name for name in modules if not name.startswith("_")]:
     print(f"\n{name}")
-    for row in import_module(f"benchmarks.{name}").run():
+    for row in import_module(f"benchmarks.speed.{name}").run():
         verdict = f"{'ok' if row.met else 'MISSED'}: {row.target}" if row.target else ""
         print(f"  {row.what:<52} {row.measured:<30} {verdict}", flush=True)
         missed += not row.met

@@ -1,7 +1,7 @@
 """The ladder's five rows of duels, and what choosing a Salvo volley jointly costs."""
 
 import sunkcost
-from benchmarks import Row, fastest
+from benchmarks.speed import Row, fastest
 from sunkcost.lab.studies import ladder
 
 

@@ -1,4 +1,4 @@
-"""The tables of opponents in docs/results.md: `python -m benchmarks._opponents [FOLDER [FILE]]`.
+"""The tables of opponents in docs/results.md. Its arguments are `[FOLDER [FILE]]`.
 
 FOLDER holds a file of 100 classic fleets for each contest bot, and FILE the fleets of one match of a bot that
 uses every cell equally. Without them, their tables are left out. It takes about twenty minutes of one core.
@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import sunkcost
-from benchmarks._hiding import shots
-from benchmarks._rival import Hidden, Quick, Rival, Sharp, Unreadable
+from benchmarks.results.hiding_constants import shots
+from benchmarks.results.rival import Hidden, Quick, Rival, Sharp, Unreadable
 from sunkcost import stats
 from sunkcost.game import read_fleets
 from sunkcost.opponents.placers.adaptive import Adaptive

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 import sunkcost
-from benchmarks import Row, fastest
-from benchmarks._baselines import nested_loops, numpy_density
+from benchmarks.speed import Row, fastest
+from benchmarks.speed._baselines import nested_loops, numpy_density
 from sunkcost.inference.tables import tables
 
 OPENINGS = ("", "E5 miss, F6 miss, D4 miss", "E5 hit", "E5 miss, C3 miss, F7 hit")
-KNOWN = Path(__file__).parent.parent / "tests" / "data" / "positions.json"
+KNOWN = Path(__file__).parents[2] / "tests" / "data" / "positions.json"
 
 
 def posterior_seconds(text):

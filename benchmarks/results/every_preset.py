@@ -1,4 +1,4 @@
-"""The table of presets in docs/results.md: `python -m benchmarks._presets [PRESET...]`."""
+"""The table of presets in docs/results.md: `python -m benchmarks.results.every_preset [PRESET...]`."""
 
 import sys
 

@@ -1,6 +1,6 @@
 """The ensembles and their sources on the pool, as the tables of docs/results.md.
 
-`python -m benchmarks._pool FOLDER` keeps the games in FOLDER, and resumes from there.
+`python -m benchmarks.results.ensembles_on_pool FOLDER` keeps the games in FOLDER, and resumes from there.
 """
 
 import sys

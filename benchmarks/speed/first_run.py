@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from benchmarks import Row
+from benchmarks.speed import Row
 
 # The baseline is a fixed amount of compiling, so the ratio holds on a slower or a faster machine.
 BASELINE = """import numba, numpy as np

@@ -1,6 +1,6 @@
 """The speed of the ensembles and of each source, in games a second on one core."""
 
-from benchmarks import Row, fastest
+from benchmarks.speed import Row, fastest
 from sunkcost import bench
 
 GAMES = 500

@@ -1,7 +1,7 @@
 """What taking the luck out saves, and what a review costs, on one core."""
 
 import sunkcost
-from benchmarks import Row, fastest
+from benchmarks.speed import Row, fastest
 from sunkcost.review import review
 
 GAMES, REVIEWS = 2000, 10

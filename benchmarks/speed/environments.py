@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 
 import sunkcost.envs  # noqa: F401
-from benchmarks import Row, fastest
+from benchmarks.speed import Row, fastest
 
 STEPS = 300
 

@@ -1,7 +1,7 @@
 """An opponent who adapts, after the ideas of Nebuchadnezzar (lucaminudel/BattleshipAIcodingCompetition).
 
 It shoots by density weighted by its past hits, and hides so as to use every cell equally. It needs no
-revealed fleet. Enter it as `benchmarks/_rival.py:Rival`; the subclasses learn in other ways.
+revealed fleet. Enter it as `benchmarks/results/rival.py:Rival`; the subclasses learn in other ways.
 """
 
 import numpy as np

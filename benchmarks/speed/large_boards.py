@@ -10,14 +10,14 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from benchmarks import Row
-from benchmarks.footprint import measure
+from benchmarks.speed import Row
+from benchmarks.speed.start_and_memory import measure
 from sunkcost import Fleet, Referee, Rules, compile
 from sunkcost.agents.registry import make_agent
 from sunkcost.agents.seat import Seat
 from sunkcost.game import placements_of, zone
 
-KNOWN = json.loads((Path(__file__).parent.parent / "tests/data/large_positions.json").read_text())
+KNOWN = json.loads((Path(__file__).parents[2] / "tests/data/large_positions.json").read_text())
 SEEN = 1e-8
 """A cell that no sample covered has a token chance far below this, which must not pass for a real one."""
 

@@ -1,6 +1,6 @@
 """How the ensemble fares against fleets of a kind that it never saw, as the tables of docs/results.md.
 
-`python -m benchmarks._transfer MODELS [FLEETS]` trains a short model without each placer of the pool, keeps
+Given `MODELS [FLEETS]`, it trains a short model without each placer of the pool, keeps
 it in the folder MODELS, and plays that placer. FLEETS is a folder with one fleet file for each outside bot.
 """
 

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 import sunkcost
-from benchmarks.forecast import played
+from benchmarks.speed.luck_and_reviews import played
 from sunkcost import stats
 from sunkcost.game import PRESETS
 from sunkcost.review import review
