@@ -23,8 +23,8 @@ from .heatmaps.sources import Source as Source
 from .inference.posterior import Posterior as Posterior
 from .lab.gates.lab import Lab as Lab
 from .lab.studies import reproduce as reproduce
+from .lab.training.cnn import train as train
 from .lab.training.forecast import train_forecast as train_forecast
-from .lab.training.train import train as train
 from .lab.tuning.ensemble import tune as tune
 from .lab.tuning.lattice import tune_lattice as tune_lattice
 from .lab.tuning.policy import tune_policy as tune_policy

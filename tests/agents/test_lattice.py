@@ -197,10 +197,11 @@ def test_tuning_resumes_to_the_same_weights(tmp_path, monkeypatch, cli):
 
     with pytest.raises(KeyboardInterrupt):
         tuning.tune_lattice(tmp_path / "stopped.json", rules, steps=4, workers=1, progress=stop_halfway)
-    halfway = read_table(tmp_path / "stopped.json")
+    assert cli(command, tmp_path / "stopped.json", "--seed", 1).refuses("stopped run", "seed")
     assert cli(command, tmp_path / "stopped.json").code == cli(command, tmp_path / "whole.json").code == 0
     assert (tmp_path / "stopped.json").read_text() == (tmp_path / "whole.json").read_text()
-    assert (read_table(tmp_path / "whole.json") != halfway).any()
+    assert (read_table(tmp_path / "whole.json") != tuning._START).any()
+    assert not list(tmp_path.glob("*.partial"))
     assert cli(command, tmp_path / "whole.json").refuses("finished")
 
 

@@ -1,7 +1,9 @@
 """The champion's network against a naive twin, its files, and the command that tunes it."""
 
 import json
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import naive
 import numpy as np
@@ -17,7 +19,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.forecast.views import OWN, OWN_EACH, PLANES
 from sunkcost.lab.training import policy_data
-from sunkcost.lab.training.policy_fit import Student
+from sunkcost.lab.training.policy_fit import PolicyTrainer
 from sunkcost.lab.tuning import policy as tuning
 
 SMALL = "--size 5x5 --fleet 3,2"
@@ -125,7 +127,7 @@ def test_every_preset_of_single_shots_has_a_policy(preset):
     assert policy.layers or policy.numbers != Policy.untuned(PRESETS[preset]).numbers
 
 
-@pytest.mark.parametrize("more", ["", "--turns salvo", "--feedback silent"])
+@pytest.mark.parametrize("more", ["", "--feedback silent"])
 def test_a_stopped_run_resumes_to_the_same_policy_which_the_champion_then_plays(
     cli, more, monkeypatch, tmp_path
 ):
@@ -141,14 +143,21 @@ def test_a_stopped_run_resumes_to_the_same_policy_which_the_champion_then_plays(
     assert steps == [40, 60] and policy_path(rules).read_text() == Path(whole["policy"]).read_text()
     assert list(policy_path(rules).parent.iterdir()) == [policy_path(rules)]
     assert policy_path(rules) in Champion(rules).files
-    assert whole["network"] != ("salvo" in more) and bool(whole["numbers"]) == bool(more)
+    assert whole["network"] and bool(whole["numbers"]) == bool(more)
+
+
+def test_under_salvo_only_the_quick_policy_is_tuned(cli, tmp_path):
+    notes = cli(f"tune-policy {SMALL} --turns salvo --feedback silent --games 10 --json --out", tmp_path).json
+    assert notes["numbers"] and not notes["network"] and list(tmp_path.iterdir()) == [Path(notes["policy"])]
 
 
 def test_the_network_learns_a_cost_that_is_planted_in_the_games(monkeypatch):
     rules = Rules.load(size="5x5", fleet="3,2")
 
-    def on_the_rim(played, fleets):
-        return np.isin(np.divmod(played.boards.log["cell"].T, 5), (0, 4)).any(axis=0) * np.eye(25, 1) * 1.0
+    def planted(sign, played, *_, nearly):
+        """Only the first shot costs anything, and only on the rim."""
+        on_the_rim = np.isin(np.divmod(played.boards.log["cell"][:, 0], 5), (0, 4)).any(axis=0)
+        yield SimpleNamespace(games=np.arange(len(played))), None, sign * on_the_rim
 
     def opens_on_the_rim(policy):
         (cell,) = Champion(rules, layouts=0, policy=policy).shoot(
@@ -157,9 +166,10 @@ def test_the_network_learns_a_cost_that_is_planted_in_the_games(monkeypatch):
         return bool({0, 4} & set(divmod(cell, 5)))
 
     for sign in (1, -1):
-        monkeypatch.setattr(policy_data, "_added", lambda *games, sign=sign: sign * on_the_rim(*games))
-        policy, _ = Student(rules, 0).study(Policy(), "", range(3000), 3000)
-        assert opens_on_the_rim(policy) == (sign < 0)
+        monkeypatch.setattr(policy_data, "account", partial(planted, sign))
+        trainer = PolicyTrainer(rules, {}, 0, "")
+        trainer.learn(range(3000), 3000)
+        assert opens_on_the_rim(trainer.policy()) == (sign < 0)
 
 
 def test_a_shipped_network_saves_shots():

@@ -1,25 +1,23 @@
-from pathlib import Path
+from hashlib import sha256
 
 import numpy as np
 import pytest
 import torch
 
-from sunkcost import InputError, Position, Rules, bench, place, posterior
-from sunkcost.heatmaps.model import SHIPPED, CnnModel
-from sunkcost.heatmaps.planes import planes, with_odds
+from sunkcost import InputError, Position, Rules, bench, place, posterior, train, train_forecast
+from sunkcost.heatmaps.model import SHIPPED, CnnModel, scope
+from sunkcost.heatmaps.planes import with_odds
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.tables import tables
-from sunkcost.lab.training import network
-from sunkcost.lab.training import train as training
-from sunkcost.lab.training.courses import Course, FirstCourse
-from sunkcost.lab.training.data import Sampler, SelfPlayer
-from sunkcost.lab.training.train import train
+from sunkcost.lab import training
+from sunkcost.lab.training import cnn
+from sunkcost.lab.training.cnn_data import examples
+from sunkcost.lab.training.cnn_fit import CnnTrainer
+from sunkcost.lab.training.cnn_network import Network, with_card
 from sunkcost.opponents.placers.registry import FleetSource
 
 SMALL = Rules.load(size="4x5", fleet="3,2")
 QUICK = {"rules": SMALL, "placer": "edge+centre", "epochs": 3, "games": 40, "workers": 1}
 BATCH = Batch.of([Position.parse(text, SMALL) for text in ("", "B2 hit", "A1 hit, A2 sunk 2, C3 miss")])
-RELEASED = Path(__file__).parents[1] / "released/files/shipped-cnn.onnx"
 
 
 def stop(entry):
@@ -32,44 +30,69 @@ def one_thread():
     torch.set_num_threads(1)
 
 
-@pytest.mark.parametrize("course", [Course, FirstCourse])
-def test_the_onnx_graph_is_the_torch_network(course, monkeypatch):
-    monkeypatch.setattr(network, "QUICK_HALVES", False)
+def test_the_onnx_graph_is_the_torch_network_whatever_the_batch():
     torch.manual_seed(0)
-    one, copy = course(SMALL, 1).network, course(SMALL, 1).network
+    one, copy = Network(SMALL), Network(SMALL)
     for weights in one.parameters():
         torch.nn.init.normal_(weights, std=0.1)
-    graph = one.export({})
-    copy.adopt(graph)
-    inputs = with_odds(BATCH) if course is Course else [planes(BATCH)]
-    expected = copy(*(torch.tensor(each).float() for each in inputs)).sigmoid().detach().numpy()
-    assert CnnModel(graph).chances(BATCH)[BATCH.unshot] == pytest.approx(expected[BATCH.unshot], abs=1e-5)
+    model = CnnModel(one.export())
+    copy.load(model.graph)
+    expected = copy(*map(torch.tensor, with_odds(BATCH)), copy.cover).detach().numpy()
+    chances, many = model.chances(BATCH), np.arange(71) % 3
+    assert chances[BATCH.unshot] == pytest.approx(expected[BATCH.unshot], abs=1e-5)
+    assert np.array_equal(model.chances(BATCH.take(many)), chances[many])
+    with pytest.raises(InputError, match="other layers"):
+        copy.load(SHIPPED.read_bytes())
 
 
 @pytest.mark.parametrize("fleet", ["3", "hook XX/X."])
 def test_a_new_network_gives_the_uniform_odds(fleet):
     position = Position.parse("B2 hit, C3 miss", Rules.load(size="4x5", fleet=fleet, blocked="A1"))
-    chances = CnnModel(Course(position.rules, 1).network.export({})).chances(Batch.of([position]))[0]
+    chances = CnnModel(Network(position.rules).export()).chances(Batch.of([position]))[0]
     assert chances[position.unshot] == pytest.approx(
         posterior(position).grid.ravel()[position.unshot], abs=1e-4
     )
 
 
-def test_a_sampler_notes_a_share_of_the_moves_with_the_hidden_fleet_as_label():
-    whole, some = (Sampler(SMALL, n).examples(FleetSource("edge"), 0, "test", range(100)) for n in (1, 4))
+def test_an_explorer_notes_a_share_of_the_moves_with_the_hidden_fleet_as_label():
+    whole, some = (examples(SMALL, FleetSource("edge"), n, 0, "test", range(100)) for n in (1, 4))
     assert len(some.labels) == pytest.approx(len(whole.labels) / 4, rel=0.1)
-    marks = some.inputs[0].reshape(len(some.labels), -1, SMALL.cells) > 0
+    marks = some.planes.reshape(len(some.labels), -1, SMALL.cells) > 0
     assert not some.labels[marks[:, 1]].any() and some.labels[marks[:, 2] | marks[:, 3]].all()
 
 
-@pytest.mark.parametrize("placer", ["uniform", "edge"])
-def test_labels_stay_with_their_positions_in_a_mirror(placer):
-    data = SelfPlayer(SMALL, None).examples(FleetSource(placer), 0, "test", range(5))
-    mirrored = data.mirrored(tables(SMALL).mirrors, np.random.default_rng(0))
-    marks = mirrored.inputs[0].reshape(len(data.labels), -1, SMALL.cells) > 0
-    assert not np.array_equal(mirrored.labels, data.labels)
-    assert np.allclose(mirrored.labels[marks[:, 1]], 0) and np.allclose(mirrored.labels[marks[:, 2]], 1)
-    assert np.allclose(mirrored.labels.sum(axis=1), SMALL.ship_cells)
+def test_the_label_of_uniform_fleets_is_the_posterior():
+    data = examples(SMALL, FleetSource("uniform"), 1, 0, "test", range(40))
+    assert data.labels[:40].mean(axis=0) == pytest.approx(posterior(Position(SMALL)).grid.ravel(), abs=0.03)
+    assert np.allclose(data.labels.sum(axis=1), SMALL.ship_cells)
+
+
+def test_a_model_of_version_1_hands_its_answers_on_to_todays_network(root):
+    old = CnnModel.load(root / "tests/released/files/small.onnx", SMALL)
+    trainer = CnnTrainer(SMALL, FleetSource("edge"), 40, 0, 1)
+
+    def distance():
+        return abs(CnnModel(trainer.network.export()).chances(BATCH) - old.chances(BATCH))[
+            BATCH.unshot
+        ].mean()
+
+    before = distance()
+    trainer.start_from(old, cnn.NEW_RATE)
+    assert distance() < before / 2
+
+
+def test_a_stopped_forecast_resumes_to_the_same_model(tmp_path):
+    def stop_after_an_epoch(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    options, steps = {"games": 250, "epochs": 3, "workers": 1}, []
+    train_forecast(SMALL, out=tmp_path / "whole", **options)
+    with pytest.raises(KeyboardInterrupt):
+        train_forecast(SMALL, out=tmp_path / "resumed", **options, progress=stop_after_an_epoch)
+    train_forecast(SMALL, out=tmp_path / "resumed", **options, progress=lambda done, _: steps.append(done))
+    (whole,), (resumed,) = ((tmp_path / name).iterdir() for name in ("whole", "resumed"))
+    assert steps == [1, 3, 4] and resumed.read_text() == whole.read_text()
 
 
 def test_a_stopped_run_resumes_to_the_same_model(tmp_path):
@@ -101,7 +124,7 @@ def test_it_learns_where_an_opponent_hides(cli, tmp_path):
 
 
 def test_a_habit_starts_from_the_shipped_model_and_says_so_if_nothing_is_better(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(Course, "TUNING_RATE", 10.0)
+    monkeypatch.setattr(cnn, "TRAINED_RATE", 10.0)
     done = cli("train --placer pool --epochs 1 --games 2 --workers 1 --out", out := tmp_path / "cnn.onnx")
     trained, shipped = (CnnModel.load(path, Rules.load()) for path in (out, SHIPPED))
     batch = Batch.of([Position.parse("E5 hit")])
@@ -113,12 +136,15 @@ def test_a_habit_starts_from_the_shipped_model_and_says_so_if_nothing_is_better(
     )
 
 
-def test_a_run_that_began_from_an_earlier_shipped_model_resumes(tmp_path):
-    options = {"placer": "edge", "epochs": 2, "games": 2, "workers": 1}
-    whole = train(tmp_path / "whole.onnx", start=RELEASED, **options)
+def test_a_run_that_began_from_another_shipped_model_resumes(tmp_path):
+    options, other = {"placer": "edge", "epochs": 2, "games": 2, "workers": 1}, tmp_path / "other.onnx"
+    other.write_bytes(with_card(SHIPPED.read_bytes(), {"version": 2, "scope": scope(Rules.load())}))
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "resumed.onnx", start=RELEASED, **options, on_epoch=stop)
-    assert train(tmp_path / "resumed.onnx", **options) == whole and whole["version"] == 1
+        train(tmp_path / "cnn.onnx", start=other, **options, on_epoch=stop)
+    with pytest.raises(InputError, match="start_sha256"):
+        train(tmp_path / "cnn.onnx", start=SHIPPED, **options)
+    card = train(tmp_path / "cnn.onnx", **options)
+    assert card["settings"]["start_sha256"] == sha256(other.read_bytes()).hexdigest()
 
 
 def test_bad_requests_are_refused(cli, tmp_path, monkeypatch):

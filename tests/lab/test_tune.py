@@ -15,13 +15,14 @@ from sunkcost.agents.registry import make_agent
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.runner import run_contests
 from sunkcost.heatmaps import model, weights
+from sunkcost.lab import training
 from sunkcost.lab.tuning import ensemble as tuning
 from sunkcost.lab.tuning import panel
 from sunkcost.lab.tuning.ensemble import tune
+from sunkcost.lab.tuning.evolution import smoothed_fitness
 from sunkcost.lab.tuning.fitness import Duels, chance_to_win, fitness, wins
 from sunkcost.lab.tuning.genes import founders, mixes, next_generation, places, ranked
 from sunkcost.lab.tuning.panel import Panel
-from sunkcost.lab.tuning.surface import Round, Surface
 
 TESTS = Path(__file__).parents[1]
 SMALL = Rules.load(size="5x5", fleet="3,2")
@@ -46,10 +47,11 @@ def test_the_algorithm_finds_an_optimum_with_a_weight_of_exactly_zero_and_stays_
 
 
 def test_the_surface_ranks_blends_far_better_than_their_own_games():
-    rng, points = np.random.default_rng(0), places(founders(400, 4, seed=0))
+    rng, genes = np.random.default_rng(0), founders(400, 4, seed=0)
+    points = places(genes)
     measured = hill(points) + rng.normal(0, 2, 400) + rng.normal(0, 2, 20).repeat(20)
-    rounds = [Round(*each, 2) for each in zip(np.split(points, 20), np.split(measured, 20), strict=True)]
-    smoothed = Surface(rounds).at(points)
+    history = [{"genes": genes[i : i + 20], "measured": measured[i : i + 20]} for i in range(0, 400, 20)]
+    smoothed = smoothed_fitness(history, genes, games=20)  # So few games are about that noisy.
     assert np.std(smoothed - hill(points)) < np.std(measured - hill(points)) / 4
     assert hill(points)[smoothed.argmax()] > hill(points).max() - 0.3
 
@@ -137,7 +139,7 @@ def test_bad_requests_are_refused(cli, tmp_path, monkeypatch):
     assert cli("tune --fitness shot").refuses("did you mean 'shots'")
     assert cli("tune --population 2").refuses("population")
     assert cli("tune --plot chart.doc").refuses(".png")
-    monkeypatch.setattr(tuning, "find_spec", lambda name: None)
+    monkeypatch.setattr(training, "find_spec", lambda name: None)
     assert cli("tune").refuses('".[lab]"')
     assert not list(tmp_path.iterdir())
 
@@ -157,7 +159,7 @@ def test_a_run_stopped_with_the_released_model_goes_on_with_todays(tmp_path):
     stopped = {"version": 1, "settings": settings, "history": released["history"][:1]}
     (tmp_path / "old.json.partial").write_text(json.dumps(stopped))
     record = tune(tmp_path / "old.json", **QUICK | {"population": 12})
-    assert record["history"][0] == released["history"][0] and len(record["history"]) == 2
+    assert record["history"][0].items() >= released["history"][0].items() and len(record["history"]) == 2
 
 
 def test_a_users_source_is_tuned_and_played_from_the_command_line(cli, tmp_path, monkeypatch):

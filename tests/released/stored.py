@@ -50,23 +50,22 @@ def model_and_ensemble_weights():
 def model_trained_further():
     card = ask(f"train {SMALL} --start small.onnx --fleets fleets.txt --epochs 1 --games 2 --workers 1")
     run(f"bench cnn:model=cnn.onnx {SMALL} --games 1 --workers 1")
-    return card
+    return card["settings"]
 
 
 def stopped_training():
     epochs = []
     card = sunkcost.train("stopped.onnx", **TRAIN, on_epoch=lambda entry: epochs.append(entry["epoch"]))
-    assert epochs == [2]
-    return card
+    assert epochs == [2] and [path.name for path in Path().glob("stopped.onnx*")] == ["stopped.onnx"]
+    run(f"bench cnn:model=stopped.onnx {SMALL} --games 1 --workers 1")
+    return [card["settings"], card["history"][:2]]
 
 
 def stopped_tuning():
     numbers = []
-    found = sunkcost.tune(
-        "stopped.json", **TUNE, on_generation=lambda each: numbers.append(each["generation"])
-    )
-    assert numbers == [2] and not differences(json.loads(Path("small.json").read_text()), found)
-    return found["weights"]
+    found = sunkcost.tune("stopped.json", **TUNE, on_generation=lambda e: numbers.append(e["generation"]))
+    assert numbers == [2]
+    return [found["settings"], found["history"][0]]
 
 
 def stopped_lattice_tuning():

@@ -168,20 +168,17 @@ def _figure(entry: dict[str, Any], name: str, prefix: str, style: str) -> str:
     return f"{value} ({low} to {high})"
 
 
-Out = Annotated[Path, Option(help="Where the weights go. A stopped run resumes from it.")]
-
-
 @with_rules
 @with_pool
 def tune_lattice(
     rules: Rules,
     workers: Pool,
-    out: Out = Path("lattice.json"),
+    out: Annotated[Path, Option(help="The weights to write.")] = Path("lattice.json"),
     steps: Annotated[int, Option(help="Each step plays 20,000 games.")] = 280,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Tune the weights of `lattice` for a rule set."""
+    """Tune the weights of `lattice` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
         result = sunkcost.tune_lattice(out, rules, steps=steps, seed=seed, workers=workers, progress=progress)
     text = f"Tuned on {result['games']:,} games. To measure it: sunkcost bench lattice:weights={out}"

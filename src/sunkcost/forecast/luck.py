@@ -82,18 +82,25 @@ def split(played: Batch, fleets: Array, rules: Rules, model: Model) -> Split:
     """Of games in which all the fleets that `rules` allow were equally likely."""
     luck, lost = np.zeros(len(played)), np.zeros((len(played), len(PHASES), len(STAGES)))
     for some in np.split(np.arange(len(played)), range(_AT_ONCE, len(played), _AT_ONCE)):
-        now = np.empty(len(some))
-        for n, (games, before, answers, inputs) in enumerate(moves(played.take(some), fleets[some], rules)):
-            if n == 0:
-                now[games] = model.shots_left(before)
-            values = model.shots_left(inputs)
-            then = values[: len(games)]
-            lucky = np.bincount(answers["game"], answers["chance"] * values) - then
-            luck[some[games]] += lucky
-            phase, stage = (before[:, _BEST] > 0).astype(int), min(n // 10, len(STAGES) - 1)
-            lost[some[games], phase, stage] += 1 + then + lucky - now[games]
-            now[games] = then
+        for n, (move, lucky, added) in enumerate(account(played.take(some), fleets[some], rules, model)):
+            phase, stage = (move.before[:, _BEST] > 0).astype(int), min(n // 10, len(STAGES) - 1)
+            luck[some[move.games]] += lucky
+            lost[some[move.games], phase, stage] += added
     return Split(luck, lost.reshape(len(played), -1))
+
+
+def account(
+    played: Batch, fleets: Array, rules: Rules, model: Model, nearly: bool = False
+) -> Iterator[tuple[Move, Array, Array]]:
+    """Each move, with its games' luck, and what it added to the estimate of their length, luck aside."""
+    for n, move in enumerate(moves(played, fleets, rules, nearly)):
+        if n == 0:
+            now = model.shots_left(move.before)
+        values = model.shots_left(move.after)
+        then = values[: len(move.games)]
+        lucky = np.bincount(move.answers["game"], move.answers["chance"] * values) - then
+        yield move, lucky, 1 + then + lucky - now[move.games]
+        now[move.games] = then
 
 
 def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> Iterator[Move]:

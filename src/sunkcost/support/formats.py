@@ -65,15 +65,6 @@ def check_version(found: object, latest: int) -> None:
         raise InputError(f"it has version {found}, and this release reads up to {latest}: upgrade sunkcost")
 
 
-def check_resumable(path: str | Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
-    """A stopped run of training or tuning goes on only under the settings that it began with."""
-    for key, value in wanted.items():
-        if stored.get(key) != value:
-            raise InputError(
-                f"{path} is from a stopped run with other settings ({key}): repeat those, or delete it"
-            )
-
-
 @contextmanager
 def opening(source: str | Path, kind: str) -> Iterator[None]:
     """Turn whatever the block finds wrong with a file into one message that names it."""

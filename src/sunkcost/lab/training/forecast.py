@@ -1,17 +1,25 @@
-"""Training the estimate of the shots left for one set of rules."""
+"""`sunkcost train-forecast`: training the estimate of the shots left for one set of rules."""
 
-import json
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from sunkcost.arena.pool import Pool, map_tasks
-from sunkcost.errors import InputError, within
+from sunkcost.errors import within
 from sunkcost.forecast.model import own_path
 from sunkcost.game import Rules
 from sunkcost.inference.possible import check_fits
-from sunkcost.lab.training.forecast_data import GAMES, lesson
-from sunkcost.support.files import check_writable, write_text
+from sunkcost.lab.training import require
+from sunkcost.lab.training.checkpoint import Binary, Checkpoint, Record, finish
+from sunkcost.lab.training.forecast_data import GAMES, play_games
+from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
+
+
+class _Run(Checkpoint):
+    """It leaves out the games, which may fill gigabytes. A run that resumes plays the same ones again."""
+
+    done: int = 0
+    state: Binary = b""
 
 
 def train_forecast(
@@ -23,22 +31,26 @@ def train_forecast(
     seed: int = 0,
     workers: Pool = None,
     progress: Progress | None = None,
-) -> dict[str, Any]:
-    """Write a model into the folder `out`, or by default where it is then used. Returns its notes."""
-    try:
-        from sunkcost.lab.training.forecast_fit import fit
-    except ImportError:
-        raise InputError('training needs PyTorch: run `pip install ".[train]"` in a clone') from None
+) -> Record:
+    """Write a model into the folder `out`, or by default where it is then used. The same call resumes."""
+    require("train", "torch")
+    from sunkcost.lab.training.forecast_fit import ForecastTrainer
+
     rules, report = Rules.load(rules), progress or (lambda *_: None)
     check_fits(rules)
     within("games", games, GAMES, 10**6)
     within("epochs", epochs, 1, 10**4)
-    path = own_path(rules) if out is None else Path(out, own_path(rules).name)
+    path, tasks = own_path(rules) if out is None else Path(out, own_path(rules).name), games // GAMES
     check_writable(path, updates=True)
-    tasks, steps = [(rules, seed, number) for number in range(games // GAMES)], games // GAMES + epochs
-    lessons = map_tasks(lesson, tasks, workers, lambda done, _: report(done, steps))
-    for done, model in enumerate(fit(lessons, epochs, seed % 2**63), len(tasks) + 1):
-        stored = model.stored(rules, games=len(tasks) * GAMES, epochs=epochs, seed=seed).model_dump()
-        report(done, steps)
-    write_text(path, json.dumps(stored) + "\n")
+    run = _Run.open(path, {"games": tasks * GAMES, "epochs": epochs, "seed": seed})
+    play = partial(play_games, rules, seed)
+    played = map_tasks(play, range(tasks), workers, lambda done, _: report(done, tasks + epochs))
+    trainer = ForecastTrainer(played, epochs, seed % 2**63, run.state)
+    while run.done < epochs:
+        run.state = trainer.learn(run.done)
+        run.done += 1
+        run.save(path)
+        report(tasks + run.done, tasks + epochs)
+    stored = trainer.model().stored(rules, **run.settings).model_dump()
+    finish(path, stored)
     return {"model": str(path), **{key: value for key, value in stored.items() if key != "weights"}}

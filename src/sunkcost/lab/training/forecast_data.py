@@ -7,19 +7,18 @@ import numpy as np
 from sunkcost.agents.base import Agent, shoot_each
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import play_solo
-from sunkcost.arena.seeds import game_seeds
 from sunkcost.forecast.luck import moves
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.lab.training.games import deal
 
 GAMES = 250
 _OPENERS = ("lattice", "lattice", "density", "parity", "lattice", "density", "adjacent", "random")
 
 
-class Lesson(NamedTuple):
-    """Some games. A *row* is a position: one that occurred, or one that a move might have led to."""
+class Games(NamedTuple):
+    """A *row* is a position: one that occurred, or one that a move might have led to."""
 
     inputs: Array  # [rows, features]
     move: Array  # [rows]: the move that leads there, as turn * GAMES + game, or the last slot for none.
@@ -38,14 +37,11 @@ class _Relay(Agent):
         return shoot_each([agent.shoot for agent in self.agents], handed_over, batch, counts)
 
 
-def lesson(task: tuple[Rules, int, int]) -> Lesson:
-    """The rules, the seed, and the lesson's number."""
-    (rules, seed, number), games = task, task[2] * GAMES + np.arange(GAMES)
-    opener, seeds = _OPENERS[number % len(_OPENERS)], game_seeds(seed, "forecast shooter", games)
-    handover = np.random.default_rng(seeds[0]).integers(rules.cells // 2 + 1, size=GAMES) * (
-        opener != "lattice"
-    )
-    fleets = make_placer("uniform", rules).place(game_seeds(seed, "forecast fleet", games), games)
+def play_games(rules: Rules, seed: int, task: int) -> Games:
+    opener = _OPENERS[task % len(_OPENERS)]
+    seeds, fleets = deal(rules, seed, "forecast", task * GAMES + np.arange(GAMES))
+    latest = 0 if opener == "lattice" else rules.cells // 2
+    handover = np.random.default_rng(seeds[0]).integers(latest + 1, size=GAMES)
     played = play_solo(_Relay(rules, opener, handover), seeds, fleets).batch
     turns = played.boards.shots.max()
     path, rows = np.full((turns + 1, GAMES), -1), 1
@@ -56,4 +52,4 @@ def lesson(task: tuple[Rules, int, int]) -> Lesson:
         chance.append(each.answers["chance"])
         path[turn + 1, each.games] = rows + np.arange(len(each.games))
         rows += len(each.after)
-    return Lesson(np.concatenate(inputs), np.concatenate(move), np.concatenate(chance), path, handover)
+    return Games(np.concatenate(inputs), np.concatenate(move), np.concatenate(chance), path, handover)

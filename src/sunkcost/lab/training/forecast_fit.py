@@ -1,6 +1,6 @@
-"""Fitting the estimate of the shots left to lessons, by TD(lambda) with the luck taken out of the returns."""
+"""Fitting the estimate of the shots left to games, by TD(lambda) with the luck taken out of the returns."""
 
-from collections.abc import Iterator, Sequence
+from io import BytesIO
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from sunkcost.forecast.model import Model
-from sunkcost.lab.training.forecast_data import GAMES, Lesson
+from sunkcost.lab.training.forecast_data import GAMES, Games
 
 _HIDDEN = (96, 48)
 _TRACE, _RATE = 0.9, 3e-3
@@ -29,26 +29,23 @@ class _Network(nn.Module):  # type: ignore[misc]
         return (inputs[:, 0] + self.layers[-1](values)[:, 0]) * (inputs[:, 1] > 0)
 
     def model(self, error: float) -> Model:
-        weights, biases = (
-            [getattr(each, name).detach() for each in self.layers] for name in ("weight", "bias")
-        )
+        weights = [each.weight.detach() for each in self.layers]
+        biases = [each.bias.detach() for each in self.layers]
         weights[0] = weights[0] / self.scale
         biases[0] = biases[0] - weights[0] @ self.centre
         return Model([torch.vstack([w.T, b]).numpy() for w, b in zip(weights, biases, strict=True)], error)
 
 
-def _losses(network: _Network, lesson: Lesson) -> tuple[Tensor, Tensor]:
+def _losses(network: _Network, games: Games) -> tuple[Tensor, Tensor]:
     """What to lower; and the mean square of the change in a position's figure over one move."""
-    inputs, move, chance, path, handover = map(torch.from_numpy, lesson)
+    inputs, move, chance, path, handover = map(torch.from_numpy, games)
     values, turns = network(inputs), len(path) - 1
     actual = values[path] * (path >= 0)
     expected = (
         torch.zeros(turns * GAMES + 1).index_add(0, move, chance.float() * values)[:-1].view(turns, GAMES)
     )
-    luck, live = (
-        expected - actual[1:],
-        (path[1:] >= 0) & (torch.arange(turns)[:, None] >= handover),
-    )
+    luck = expected - actual[1:]
+    live = (path[1:] >= 0) & (torch.arange(turns)[:, None] >= handover)
     changes = ((1 + actual[1:] + luck - actual[:-1]) * live).detach()
     # How far each figure is from what the rest of the game took, with the luck taken out.
     ahead = torch.arange(turns) - torch.arange(turns + 1)[:, None]
@@ -58,21 +55,38 @@ def _losses(network: _Network, lesson: Lesson) -> tuple[Tensor, Tensor]:
     return ((_LEVEL * level + contrast) * live).sum() / live.sum(), changes.square().sum() / live.sum()
 
 
-def fit(lessons: Sequence[Lesson], epochs: int, seed: int) -> Iterator[Model]:
-    """The model after each pass over the lessons."""
-    torch.manual_seed(seed)
-    torch.set_num_threads(1)  # More would change the rounding, and gain little on so small a network.
-    network = _Network(torch.from_numpy(np.concatenate([lesson.inputs for lesson in lessons[:8]])))
-    optimiser, rng = torch.optim.Adam(network.parameters(), _RATE), np.random.default_rng(seed)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, epochs * len(lessons), pct_start=0.1)
-    for _ in range(epochs):
-        squares = []
-        for number in rng.permutation(len(lessons)):
-            loss, square = _losses(network, lessons[number])
+class ForecastTrainer:
+    def __init__(self, played: list[Games], epochs: int, seed: int, state: bytes) -> None:
+        torch.manual_seed(seed)
+        torch.set_num_threads(1)  # More would change the rounding, and gain little on so small a network.
+        rng, steps = np.random.default_rng(seed), epochs * len(played)
+        self.played, self.orders = played, [rng.permutation(len(played)) for _ in range(epochs)]
+        network = _Network(torch.from_numpy(np.concatenate([games.inputs for games in played[:8]])))
+        optimiser = torch.optim.Adam(network.parameters(), _RATE)
+        self.parts = (
+            network,
+            optimiser,
+            torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, steps, pct_start=0.1),
+        )
+        if state:
+            *saved, self.error = torch.load(BytesIO(state), weights_only=True)
+            for part, values in zip(self.parts, saved, strict=True):
+                part.load_state_dict(values)
+
+    def learn(self, epoch: int) -> bytes:
+        """Go over the games once. Returns the `state` that another trainer can go on from."""
+        (network, optimiser, schedule), squares, state = self.parts, [], BytesIO()
+        for number in self.orders[epoch]:
+            loss, square = _losses(network, self.played[number])
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1)
             optimiser.step()
             schedule.step()
             squares.append(float(square))
-        yield network.model(round(float(np.sqrt(np.median(squares))), 3))
+        self.error = round(float(np.sqrt(np.median(squares))), 3)
+        torch.save([*(part.state_dict() for part in self.parts), self.error], state)
+        return state.getvalue()
+
+    def model(self) -> Model:
+        return self.parts[0].model(self.error)

@@ -10,16 +10,15 @@ from sunkcost.agents.champion import Champion
 from sunkcost.agents.network import Inputs
 from sunkcost.agents.policy import Policy
 from sunkcost.arena.games import play_solo
-from sunkcost.arena.seeds import game_seeds
-from sunkcost.forecast.luck import moves
+from sunkcost.forecast.luck import account
 from sunkcost.forecast.model import Model
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.lab.training.games import deal
 
 
-class Lesson(NamedTuple):
+class Tries(NamedTuple):
     inputs: Inputs
     tried: Array  # [moves, candidates]: 1 for the one that was fired, less each one's chance of it.
     costs: Array  # [moves]: in shots, beside the mean of the moves with the same number.
@@ -41,31 +40,20 @@ class _Explorer(Champion):
         return np.take_along_axis(cells, chosen[:, None], 1)
 
 
-def lesson(rules: Rules, policy: Policy, games: Array, seed: int, spread: float, horizon: float) -> Lesson:
+def play_tries(rules: Rules, policy: Policy, games: Array, seed: int, spread: float, horizon: float) -> Tries:
     """A candidate that seems to cost `spread` more shots than another is tried e times less often.
 
     A try is charged with what the next `horizon` or so moves add to the estimate of the shots left. A
     short horizon has less noise, but trusts that estimate more.
     """
-    seeds = game_seeds(seed, "policy shooter", games)
-    fleets = make_placer("uniform", rules).place(game_seeds(seed, "policy fleet", games), games)
-    costs = _added(
-        play_solo(explorer := _Explorer(rules, policy, spread, seeds[0]), seeds, fleets).batch, fleets
-    )
+    seeds, fleets = deal(rules, seed, "policy", games)
+    explorer = _Explorer(rules, policy, spread, seeds[0])
+    played = play_solo(explorer, seeds, fleets).batch
+    costs = np.zeros((played.boards.shots.max(), len(played)))
+    for n, (shot, _, added) in enumerate(account(played, fleets, rules, Model.load(rules), nearly=True)):
+        costs[n, shot.games] = added
     for n in reversed(range(len(costs) - 1)):
         costs[n] += (1 - 1 / horizon) * costs[n + 1]
     move, game, tried, *inputs = map(np.concatenate, zip(*explorer.tries, strict=True))
     usual = np.bincount(move, costs[move, game]) / (np.bincount(move) + 1)
-    return Lesson(Inputs(*inputs), tried, (costs[move, game] - usual[move]).astype(np.float32))
-
-
-def _added(played: Batch, fleets: Array) -> Array:
-    """[moves, games]: what each shot added to the estimate of the game's length, luck aside."""
-    model, added = Model.load(played.rules), np.zeros((played.boards.shots.max(), len(played)))
-    for n, (games, before, answers, inputs) in enumerate(moves(played, fleets, played.rules, nearly=True)):
-        if n == 0:
-            now = model.shots_left(before)
-        values = model.shots_left(inputs)
-        added[n, games] = 1 + np.bincount(answers["game"], answers["chance"] * values) - now[games]
-        now[games] = values[: len(games)]
-    return added
+    return Tries(Inputs(*inputs), tried, (costs[move, game] - usual[move]).astype(np.float32))

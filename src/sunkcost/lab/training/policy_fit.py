@@ -1,7 +1,7 @@
 """Fitting the policy's network to what its tries cost.
 
 Tries are random, so the cost that follows one, regressed on how it differed from the usual choice, is an
-unbiased measure of that difference (Robinson, 1988). Each lesson is played by the latest network.
+unbiased measure of that difference (Robinson, 1988). The latest network plays each round of games.
 """
 
 import numpy as np
@@ -14,8 +14,7 @@ from sunkcost.agents.policy import Policy
 from sunkcost.forecast.model import Model
 from sunkcost.game import Rules
 from sunkcost.inference.layers import decode, encode
-from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.training.policy_data import Lesson, lesson
+from sunkcost.lab.training.policy_data import Tries, play_tries
 
 _GAMES, _BATCH = 200, 1024
 _RATE, _DECAY, _WARM_UP = 3e-3, 0.1, 2000
@@ -30,39 +29,38 @@ def _dense(inputs: Tensor, layer: Tensor, rectify: bool) -> Tensor:
     return outputs.relu() if rectify else outputs
 
 
-class Student:
+class PolicyTrainer:
     """It learns on inputs of one scale, and folds that scale into the layers that it hands out."""
 
-    def __init__(self, rules: Rules, seed: int) -> None:
+    def __init__(self, rules: Rules, numbers: dict[str, float], seed: int, state: str) -> None:
         torch.manual_seed(seed % 2**63)
         torch.set_num_threads(1)  # More would change the rounding, and gain little on so small a network.
-        self.rules, self.seed, self.error = rules, seed, Model.load(rules).error
+        self.rules, self.numbers, self.seed, self.error = rules, numbers, seed, Model.load(rules).error
         sizes = network.layer_shapes(len(set(rules.shapes)))
         self.weights = [nn.Parameter(torch.randn(size) / size[0] ** 0.5) for size in sizes]
         self.weights[-1].data.zero_()
         self.scales = [torch.ones(2, size[0] - 1) for size in sizes[:3]]
         """The centre and the spread of what the first three layers read."""
+        self.arrays = [each.detach().numpy() for each in (*self.weights, *self.scales)]
+        if state:
+            for array, values in zip(self.arrays, decode(state, [a.shape for a in self.arrays]), strict=True):
+                array[:] = values
 
-    def study(self, policy: Policy, state: str, some: range, games: int) -> tuple[Policy, str]:
-        """Learn from `some` of a run's `games`. The optimiser starts afresh, so `state` is all."""
-        kept = [each.detach().numpy() for each in (*self.weights, *self.scales)]
-        for array, values in zip(
-            kept, decode(state, [each.shape for each in kept]) if state else kept, strict=True
-        ):
-            array[:] = values
+    def learn(self, some: range, games: int) -> str:
+        """Learn from `some` of a run's `games`. Returns the `state` that another trainer can go on from."""
         optimiser = torch.optim.AdamW(self.weights, betas=(0.9, 0.99), weight_decay=_DECAY)
         for start in some[::_GAMES]:
             done, numbers = start / games, np.arange(start, min(start + _GAMES, some.stop))
             spread = self.error * _FIRST_SPREAD * (_LAST_SPREAD / _FIRST_SPREAD) ** done
             # The more games there have been, the more noise can be borne.
-            taught = lesson(self.rules, self._policy(policy), numbers, self.seed, spread, 3 + start**0.5 / 10)
-            if len(taught.costs) > 1:
+            tries = play_tries(self.rules, self.policy(), numbers, self.seed, spread, 3 + start**0.5 / 10)
+            if len(tries.costs) > 1:
                 if start == 0:
-                    self._scale_to(taught.inputs)
+                    self._scale_to(tries.inputs)
                 rate = _RATE * min((start + _GAMES) / _WARM_UP, 1 - done) * min(_STEADY / games, 1) ** 0.5
                 optimiser.param_groups[0]["lr"] = rate
-                self._learn(taught, optimiser, np.random.default_rng([self.seed % 2**63, start]))
-        return self._policy(policy), encode(kept)
+                self._fit(tries, optimiser, np.random.default_rng([self.seed % 2**63, start]))
+        return encode(self.arrays)
 
     def _scale_to(self, inputs: Inputs) -> None:
         whole, own, around = map(torch.from_numpy, inputs)
@@ -77,13 +75,12 @@ class Student:
             layers[i] = torch.vstack([weights, layers[i][-1] - centre @ weights])
         return [*layers[:-1], layers[-1] * _UNIT * self.error]
 
-    def _policy(self, policy: Policy) -> Policy:
-        layers: list[Array] = [layer.detach().numpy().copy() for layer in self._layers()]
-        return Policy(policy.numbers, layers)
+    def policy(self) -> Policy:
+        return Policy(self.numbers, [layer.detach().numpy().copy() for layer in self._layers()])
 
-    def _learn(self, taught: Lesson, optimiser: torch.optim.Optimizer, rng: np.random.Generator) -> None:
-        for rows in np.array_split(rng.permutation(len(taught.costs)), len(taught.costs) // _BATCH + 1):
-            tried, costs, *inputs = (torch.from_numpy(each[rows]) for each in (*taught[1:], *taught.inputs))
+    def _fit(self, tries: Tries, optimiser: torch.optim.Optimizer, rng: np.random.Generator) -> None:
+        for rows in np.array_split(rng.permutation(len(tries.costs)), len(tries.costs) // _BATCH + 1):
+            tried, costs, *inputs = (torch.from_numpy(each[rows]) for each in (*tries[1:], *tries.inputs))
             said = (network.costs(self._layers(), Inputs(*inputs), _dense, torch) * tried).sum(1)
             optimiser.zero_grad()
             ((said - costs) / self.error).square().mean().backward()

@@ -1,15 +1,13 @@
-"""Tuning the weights of a blend of any sources with a genetic algorithm."""
+"""`sunkcost tune`: tuning the weights of a blend of any sources with a genetic algorithm."""
 
 import hashlib
-import json
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from sunkcost import plots
 from sunkcost.agents.ensemble import Ensemble
@@ -19,27 +17,25 @@ from sunkcost.errors import InputError, unknown, within
 from sunkcost.game import Rules
 from sunkcost.heatmaps.blend import shares
 from sunkcost.heatmaps.weights import FOUR, Weights, check_names, equal
+from sunkcost.lab.training import require
+from sunkcost.lab.training.checkpoint import Checkpoint, Record, finish, partial_path
 from sunkcost.lab.tuning.fitness import FITNESSES
 from sunkcost.lab.tuning.panel import OPPONENTS, Panel, hiding_as
 from sunkcost.support.classes import split_class_spec
-from sunkcost.support.files import check_writable, write_text
-from sunkcost.support.formats import Format, check_resumable
+from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
 
 _FIRST_MODEL = "d27ed49e6b3fdb87c2334965801d0ef0220e3080de760d8dd4d6fced83c1ac5e"
 """The model that release 0.1.0 shipped. A run that was stopped then goes on with today's."""
 
-Record = dict[str, Any]
 
-
-class Tuning(Format):
+class Tuning(Checkpoint):
     """All that a stopped run has written. A finished run keeps the same keys beside its weights."""
 
     KIND = "a run of `sunkcost tune`"
     VERSION = 2
 
-    settings: Record
-    history: list[Record]
+    history: list[Record] = Field([])
 
 
 def tune(
@@ -67,9 +63,8 @@ def tune(
     the winner is measured once more, on fleets that chose nothing.
     The same call resumes a run that was stopped. The chart goes to `plot`, by default beside `out`.
     """
-    if not find_spec("pymoo"):
-        raise InputError('tuning needs pymoo: run `pip install ".[lab]"` in a clone')
-    from sunkcost.lab.tuning.evolution import Evolution, FirstEvolution
+    require("lab", "pymoo")
+    from sunkcost.lab.tuning.evolution import Evolution
 
     if fitness not in FITNESSES:
         raise unknown("fitness", fitness, FITNESSES)
@@ -99,22 +94,26 @@ def tune(
         "sources_sha256": _digest([file for each in files.values() for file in each]),
         "seed": seed,
     }
-    stopped = out.with_name(f"{out.name}.partial")
-    version, history = _resumed(stopped, settings, model) if stopped.is_file() else (Tuning.VERSION, [])
-    panel = Panel(rules, opponents, seed, workers, sharing=version > 1)
-    run = (Evolution if version > 1 else FirstEvolution)(
-        panel, names, make, FITNESSES[fitness], population, games, progress
-    )
+    _migrate(out, None if model else settings["model_sha256"])
+    # No generation depends on how many follow it, so that number may change.
+    history = Tuning.open(out, settings, may_change=["generations"]).history[:generations]
+    panel = Panel(rules, opponents, seed, workers)
+    evolution = Evolution(panel, names, make, FITNESSES[fitness], population, games, progress)
     while len(history) < generations:
-        history.append(latest := run.generation(history))
-        write_text(stopped, _text({"version": version, "settings": settings, "history": history}))
+        latest = evolution.generation(history)
+        history.append(latest)
+        Tuning(version=Tuning.VERSION, settings=settings, history=history).save(out)
         if on_generation:
             best = np.array(latest["genes"])[np.argmax(latest["fitness"])]
-            on_generation({**latest, "best": dict(run.weights(best))})
-    record = {"version": version, **run.conclude(history), "settings": settings, "history": history}
-    write_text(out, _text(record))
+            on_generation({**latest, "best": dict(evolution.weights(best))})
+    record = {
+        "version": Tuning.VERSION,
+        **evolution.conclude(history),
+        "settings": settings,
+        "history": history,
+    }
+    finish(out, record)
     plot_history(plot, names, history)
-    stopped.unlink()
     return record
 
 
@@ -136,20 +135,15 @@ def _digest(files: Sequence[Path]) -> str | None:
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest() if files else None
 
 
-def _resumed(path: Path, settings: Record, model: str | Path | None) -> tuple[int, list[Record]]:
-    """The version and generations of a stopped run. None depends on how many follow, so that may change."""
-    stored, generations = Tuning.read(path), settings["generations"]
-    began = {"sources": list(FOUR), "fitness": "duels"} | stored.settings | {"generations": generations}
-    if not model and began.get("model_sha256") == _FIRST_MODEL:
-        began["model_sha256"] = settings["model_sha256"]
-    check_resumable(path, began, settings)
-    return stored.version, stored.history[:generations]
-
-
-def _text(record: Record) -> str:
-    """A line for each key, so that the weights can be read and edited at the top."""
-    lines = (f" {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in record.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+def _migrate(out: Path, shipped_model: object) -> None:
+    """A stopped run of version 1 blends the first four sources, and its fitness is as it was measured."""
+    run = Tuning.read(partial_path(out)) if partial_path(out).is_file() else None
+    if run and run.version == 1:
+        settings = {"sources": list(FOUR), "fitness": "duels"} | run.settings
+        if shipped_model and settings.get("model_sha256") == _FIRST_MODEL:
+            settings["model_sha256"] = shipped_model
+        history = [each | {"measured": each["fitness"]} for each in run.history]
+        Tuning(version=Tuning.VERSION, settings=settings, history=history).save(out)
 
 
 def plot_history(path: str | Path, names: Sequence[str], history: list[Record]) -> None:

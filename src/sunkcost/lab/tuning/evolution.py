@@ -3,25 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
+from scipy.interpolate import RBFInterpolator
 
 from sunkcost import stats
 from sunkcost.agents.base import Agent
 from sunkcost.arena.seeds import game_seed
 from sunkcost.heatmaps.weights import Weights, equal
 from sunkcost.kernels.core.jit import Array
+from sunkcost.lab.training.checkpoint import Record
 from sunkcost.lab.tuning import genes as genetics
 from sunkcost.lab.tuning.fitness import Duels, fitness
 from sunkcost.lab.tuning.panel import Entrant, Panel
-from sunkcost.lab.tuning.surface import Round, Surface
 from sunkcost.support.progress import Progress
 
 _PLAY_OFF, _HOLDOUT = 4, 8
 """How many times a generation's games each finalist plays, and then the winner."""
-
-Record = dict[str, Any]
+_LATEST = 2000
+"""The most candidates that the surface goes through."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Evolution:
         number = len(history) + 1
         seed = game_seed(self.panel.seed, "breeding", number - 1) % 2**32
         if history:
-            genes = self._breed(np.array(history[-1]["genes"]), np.array(history[-1]["fitness"]), seed)
+            genes = genetics.next_generation(
+                np.array(history[-1]["genes"]), np.array(history[-1]["fitness"]), seed
+            )
         else:
             genes = genetics.founders(self.population, len(self.names), seed)
         return {"generation": number, **self._judge(history, genes.round(4), 1, f"generation {number}")}
@@ -69,9 +71,6 @@ class Evolution:
             "made_by": "sunkcost tune",
         }
 
-    def _breed(self, genes: Array, scores: Array, seed: int) -> Array:
-        return genetics.next_generation(genes, scores, seed)
-
     def _judge(self, history: list[Record], genes: Array, times: int, role: str) -> Record:
         played = self._face(list(map(self.weights, genes)), times, role)
         games = np.array(list(map(self.measure, played)))
@@ -81,11 +80,11 @@ class Evolution:
             "measured": games.mean(axis=1).round(4).tolist(),
             "se": round(se, 4),
         }
-        return {**entry, "fitness": _surface([*history, entry]).at(genetics.places(genes)).round(4).tolist()}
+        return {**entry, "fitness": smoothed_fitness([*history, entry], genes, self.games).round(4).tolist()}
 
     def _finalists(self, history: list[Record]) -> Array:
         everyone = np.concatenate([each["genes"] for each in history])
-        scores = _surface(history).at(genetics.places(everyone))
+        scores = smoothed_fitness(history, everyone, self.games)
         return genetics.varied(genetics.ranked(everyone, scores), max(self.population // 4, 1))
 
     def _face(self, blends: list[Weights], times: int, role: str) -> list[list[Duels]]:
@@ -95,30 +94,18 @@ class Evolution:
         return [played[list(entrants).index(str(each))] for each in blends]
 
 
-def _surface(entries: list[Record]) -> Surface:
-    rounds = [Round(genetics.places(np.array(e["genes"])), np.array(e["measured"]), e["se"]) for e in entries]
-    return Surface(rounds)
+def smoothed_fitness(history: list[Record], genes: Array, games: int) -> Array:
+    """The fitness of these genes, from a smooth surface through the results of all candidates so far.
 
-
-class FirstEvolution(Evolution):
-    """Finishes a stopped run of version 1 as it began: each candidate by its own games, and no spacing."""
-
-    def weights(self, genes: Array) -> Weights:
-        return Weights(zip(self.names, genetics.clipped(genes).tolist(), strict=True))
-
-    def _elite(self, genes: Array, scores: Array) -> Array:
-        return genetics.ranked(genes, scores)[: max(len(genes) // 4, 1)]
-
-    def _breed(self, genes: Array, scores: Array, seed: int) -> Array:
-        kept = self._elite(genes, scores)
-        return np.vstack([kept, genetics.children(genes, scores, len(genes) - len(kept), seed)])
-
-    def _judge(self, history: list[Record], genes: Array, times: int, role: str) -> Record:
-        played = self._face(list(map(self.weights, genes)), times, role)
-        return {
-            "genes": genes.tolist(),
-            "fitness": [round(float(fitness(each).mean()), 4) for each in played],
-        }
-
-    def _finalists(self, history: list[Record]) -> Array:
-        return self._elite(np.array(history[-1]["genes"]), np.array(history[-1]["fitness"]))
+    A candidate's own games are far too few to rank it: neighbouring blends differ by a tenth of their
+    standard error. But blends that lie close play alike, so each can borrow the games of its neighbours.
+    """
+    places = genetics.places(np.concatenate([each["genes"] for each in history])[-_LATEST:])
+    measured = np.concatenate([each["measured"] for each in history])[-_LATEST:]
+    member = np.eye(len(history)).repeat([len(each["genes"]) for each in history], axis=0)[-_LATEST:]
+    values = np.column_stack([measured, member])
+    surface = RBFInterpolator(places, values, kernel="multiquadric", epsilon=2, smoothing=1 / games)
+    # Each generation has its own fleets. How easy they were is fitted to what the surface leaves over.
+    left = member.T @ (values - surface(places))
+    ease = np.linalg.solve(left[:, 1:] + np.eye(len(history)), left[:, 0])
+    return np.asarray(surface(genetics.places(genes)) @ np.r_[1, -ease])

@@ -25,14 +25,9 @@ def _problem(genes: int) -> Problem:
     return Problem(n_var=genes, n_obj=1, xl=-_MARGIN, xu=1 + _MARGIN)
 
 
-def clipped(genes: Array) -> Array:
-    """The weights that they stand for."""
-    return np.asarray(np.clip(genes, 0, 1).round(3) + 0.0)
-
-
 def mixes(genes: Array) -> Array:
     """[size, sources]: each source's part of the whole. Only that decides a shot. All 0 is all equal."""
-    parts = np.array([shares(each) for each in clipped(genes).tolist()])
+    parts = np.array([shares(each) for each in np.clip(genes, 0, 1).round(3).tolist()])
     parts[~parts.any(axis=1)] = 1
     return np.asarray(parts / parts.sum(axis=1, keepdims=True))
 

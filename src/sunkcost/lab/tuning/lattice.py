@@ -1,4 +1,4 @@
-"""Tuning the lattice policy's weights by an evolution strategy.
+"""`sunkcost tune-lattice`: tuning the lattice policy's weights by an evolution strategy.
 
 Each step plays pairs of games on fresh fleets, one with the weights nudged a random way and one with
 the opposite nudge, and moves against the nudges that cost shots. One nudge a game, rather than one a
@@ -8,7 +8,6 @@ population, is what lets some hundred weights be tuned through a noise of severa
 import json
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -25,9 +24,9 @@ from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.lattice import WEIGHTS
 from sunkcost.kernels.search.playout import playouts
 from sunkcost.kernels.search.tree import new_memo
-from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.support.files import check_writable, write_text
-from sunkcost.support.formats import Fields, check_resumable
+from sunkcost.lab.training.checkpoint import Checkpoint, Record, finish, partial_path
+from sunkcost.lab.training.games import UNIFORM
+from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
 
 _PAIRS, _TASKS = 2500, 4
@@ -71,11 +70,17 @@ _SETTINGS = np.array([_STARTS_AND_NUDGE[name] for name in WEIGHTS]).T
 _START, _NUDGE = np.broadcast_to(_SETTINGS[:2, None], TABLE_SHAPE), _SETTINGS[2]
 
 
+class _Run(Checkpoint):
+    table: list[list[list[float]]] = Field(_START.tolist())
+    mean: list[list[list[float]]] = Field(_START.tolist())
+    nudged_shots: list[float] = Field([])
+
+
 def _slope(rules: Rules, table: Array, seed: int, number: int) -> tuple[Array, float]:
     """The estimated change in shots per nudge of each weight, and the nudged policies' mean shots."""
     games = number * _PAIRS + np.arange(_PAIRS)
     seeds = game_seeds(seed, "tune lattice", games)
-    fleets = make_placer("uniform", rules).place(seeds, games)
+    fleets = UNIFORM.placer(rules).place(seeds, games)
     rng = np.random.default_rng(seeds[0])
     # Part of each nudge is common to all numbers of ships, so that what they share is learned from all.
     common = rng.standard_normal((_PAIRS, TABLE_SHAPE[0], 1, TABLE_SHAPE[2]))
@@ -97,46 +102,40 @@ def tune_lattice(
     seed: int = 0,
     workers: Pool = None,
     progress: Progress | None = None,
-) -> dict[str, Any]:
+) -> Record:
     """Write the tuned weights to `out`. The same call resumes a stopped run."""
     within("steps", steps, 1, 10**5)
     if not suits_lattice(rules):
         raise InputError("the lattice policy needs at most five straight ships, and sinkings announced")
+    out = Path(out)
     check_writable(out, updates=True)
-    size = {"steps": steps, "games": steps * GAMES_A_STEP}
-    run = {"version": TableFile.VERSION, "rules": rules.to_json(), "seed": seed, **size}
-    table, mean, history = _resumed(out, run)
-    for step in range(len(history), steps):
+    settings = {"rules": rules.to_json(), "seed": seed, "steps": steps, "games": steps * GAMES_A_STEP}
+    if out.exists() and not partial_path(out).exists():
+        _migrate(out, settings)
+    run = _Run.open(out, settings)
+    table, mean = np.array(run.table), np.array(run.mean)
+    for step in range(len(run.nudged_shots), steps):
         tasks = range(step * _TASKS, (step + 1) * _TASKS)
         slopes, shots = zip(*map_tasks(partial(_slope, rules, table, seed), tasks, workers), strict=True)
         table = table - _RATE * np.clip(1.5 - step / 400, 0.5, 1) * _NUDGE * np.mean(slopes, axis=0)
         mean += (table - mean) / max(1, step + 1 - min(_BURN_IN, steps // 2))
-        history.append(round(float(np.mean(shots)), 3))
-        weights = {name: mean[..., i].round(3).tolist() for i, name in enumerate(WEIGHTS)}
-        state = {"table": table.tolist(), "mean": mean.tolist()} if step + 1 < steps else None
-        stored = {**run, "nudged_shots": history, "state": state, "weights": weights}
-        write_text(out, json.dumps(stored) + "\n")
+        run.table, run.mean = table.tolist(), mean.tolist()
+        run.nudged_shots.append(round(float(np.mean(shots)), 3))
+        run.save(out)
         if progress:
             progress(step + 1, steps)
-    return stored
+    weights = {name: mean[..., i].round(3).tolist() for i, name in enumerate(WEIGHTS)}
+    record = {"version": TableFile.VERSION, **settings, "nudged_shots": run.nudged_shots, "state": None}
+    finish(out, record | {"weights": weights})
+    return record | {"weights": weights}
 
 
-class _State(Fields):
-    table: list[list[list[float]]]
-    mean: list[list[list[float]]]
-
-
-class _Checkpoint(TableFile):
-    nudged_shots: list[float] = Field([])
-    state: _State | None = None
-
-
-def _resumed(out: str | Path, run: dict[str, Any]) -> tuple[Array, Array, list[float]]:
-    """The table, its running mean and each step's mean shots so far."""
-    if not Path(out).exists():
-        return _START, _START.copy(), []
-    stored = _Checkpoint.read(out)
-    if stored.state is None:
+def _migrate(out: Path, settings: Record) -> None:
+    """A stopped run may also be a file of weights with a `state`."""
+    stored = TableFile.read(out).model_dump()
+    if not isinstance(stored.get("state"), dict):
         raise InputError(f"{out} holds a finished run: name another file, or delete it")
-    check_resumable(out, dict(stored), run)
-    return np.array(stored.state.table), np.array(stored.state.mean), stored.nudged_shots
+    so_far = {"settings": stored, "nudged_shots": stored.get("nudged_shots"), **stored["state"]}
+    run = _Run.parse(json.dumps({"version": _Run.VERSION, **so_far}), out)
+    run.check(out, settings)
+    run.model_copy(update={"settings": settings}).save(out)

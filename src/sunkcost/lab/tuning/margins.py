@@ -6,12 +6,11 @@ from sunkcost.agents.champion import Champion
 from sunkcost.agents.policy import MARGINS, Policy
 from sunkcost.agents.search import Search, spare_misses
 from sunkcost.arena.games import Attack
-from sunkcost.arena.seeds import game_seeds
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.layouts import Listed, every_layout, sizes
 from sunkcost.kernels.search.value import NO_LIMIT
-from sunkcost.opponents.placers.registry import make_placer
+from sunkcost.lab.training.games import deal
 
 _LAYOUTS, _STEPS = 20_000, (0.8, 0.4, 0.2)
 
@@ -42,14 +41,17 @@ def tune_margins(rules: Rules, games: int, seed: int) -> dict[str, float]:
 def _positions(rules: Rules, games: int, seed: int) -> list[tuple[Batch, Listed, int]]:
     """In each game the first that can be listed, with its misses to spare. A lost limit teaches nothing."""
     numbers, agent = np.arange(games), Champion(rules, layouts=0, policy=Policy())
-    attack, found = Attack(agent, game_seeds(seed, "margins shooter", numbers)), []
-    attack.aim_at(make_placer("uniform", rules).place(game_seeds(seed, "margins fleet", numbers), numbers))
-    while len(numbers := numbers[attack.afloat[numbers] > 0]):
+    seeds, fleets = deal(rules, seed, "margins", numbers)
+    attack, found = Attack(agent, seeds), []
+    attack.aim_at(fleets)
+    while len(numbers):
         batch, waiting = attack.batch.take(numbers), np.ones(len(numbers), bool)
         for game in np.flatnonzero(sizes(agent.odds(batch)) <= _LAYOUTS).tolist():
             if listed := every_layout(batch, game, _LAYOUTS):
                 found.append((batch.take(np.array([game])), listed, spare_misses(batch, game)))
                 waiting[game] = False
-        if len(numbers := numbers[waiting]):
+        numbers = numbers[waiting]
+        if len(numbers):
             attack.volley(numbers, None)
+        numbers = numbers[attack.afloat[numbers] > 0]
     return [each for each in found if each[2] != NO_LIMIT] or found

@@ -22,6 +22,7 @@ from sunkcost.arena.store import run_stored
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
+from sunkcost.lab.training.games import UNIFORM
 from sunkcost.lab.tuning.fitness import Duels, chance_to_win, wins
 from sunkcost.opponents.placers.mixed import Mixed
 from sunkcost.opponents.placers.registry import FleetSource
@@ -29,7 +30,6 @@ from sunkcost.support.progress import Progress
 
 OPPONENTS = ("exact@uniform", "density@edge", "density@spread", "parity@centre", "memory@clustered")
 """Each is AGENT@PLACER: how it shoots, and how it hides. Our own fleets are uniform."""
-_OURS = FleetSource("uniform")
 _REPLIES, _PLENTY = 4, 20_000
 """An opponent's games for each of a candidate's; half as many past `_PLENTY`. We start in every other one."""
 
@@ -63,12 +63,10 @@ class _Entered(Contest):
 class Panel:
     """Opponents, with their solo results kept for reuse.
 
-    With `sharing`, outside Salvo, opponents who hide alike hide the same fleets, which are sunk only once.
+    Outside Salvo, opponents who hide alike hide the same fleets, which are sunk only once.
     """
 
-    def __init__(
-        self, rules: Rules, opponents: Sequence[str], seed: int, workers: Pool = None, sharing: bool = True
-    ) -> None:
+    def __init__(self, rules: Rules, opponents: Sequence[str], seed: int, workers: Pool = None) -> None:
         if not opponents:
             raise InputError("name at least one opponent")
         self.rules, self.opponents, self.seed, self.workers = rules, list(opponents), seed, workers
@@ -77,8 +75,7 @@ class Panel:
         self._hiders = [FleetSource.of(rules, placer, None) for placer in self.placers]
         self._apart = rules.turns != "salvo" and not rules.limit
         """Whether a duel's winner follows from two solo games."""
-        sharing &= self._apart
-        self._hosts = [self.placers.index(each) if sharing else i for i, each in enumerate(self.placers)]
+        self._hosts = [self.placers.index(each) if self._apart else i for i, each in enumerate(self.placers)]
         """For each opponent, the one whose fleets it uses."""
         self.hosts = list(dict.fromkeys(self._hosts))
         self._turns: dict[int, dict[str, Array]] = {}
@@ -98,7 +95,7 @@ class Panel:
         for (i, agent), host in product(enumerate(agents), self.hosts):
             label, entrant = (agent, None) if isinstance(agent, str) else (agent.label, agent)
             sides, first = (1, "a") if theirs else (2, "alternate")
-            players, fleets = (label, self._shooters[host])[:sides], (self._hiders[host], _OURS)[:sides]
+            players, fleets = (label, self._shooters[host])[:sides], (self._hiders[host], UNIFORM)[:sides]
             contests[i, host] = _Entered(
                 self.rules, players, fleets, games, seeds[host], first=first, entrant=entrant
             )
@@ -133,7 +130,7 @@ class Panel:
             shooters = list(dict.fromkeys(self._shooters))
             seed = int(game_seeds(self.seed, "opponents", np.array([games]))[0])
             replies = _REPLIES if games <= _PLENTY else _REPLIES // 2
-            contests = [Contest(self.rules, (each,), (_OURS,), games * replies, seed) for each in shooters]
+            contests = [Contest(self.rules, (each,), (UNIFORM,), games * replies, seed) for each in shooters]
             self._turns[games] = {
                 shooter: played.records["turns"].reshape(games, replies)
                 for shooter, played in zip(shooters, run_contests(contests, self.workers), strict=True)

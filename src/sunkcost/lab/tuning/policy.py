@@ -1,19 +1,16 @@
-"""Tuning the champion for one rule set: its quick policy, and then its network."""
+"""`sunkcost tune-policy`: tuning the champion's quick policy for one rule set, and then its network."""
 
-import json
-from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from sunkcost.agents.policy import Policy, PolicyFile, hunts_on_lattice, policy_name
-from sunkcost.errors import InputError, within
+from sunkcost.agents.policy import Policy, hunts_on_lattice, policy_name
+from sunkcost.errors import within
 from sunkcost.game import Rules, volley_size
 from sunkcost.inference.possible import check_fits
+from sunkcost.lab.training import require
+from sunkcost.lab.training.checkpoint import Checkpoint, Record, finish, partial_path
 from sunkcost.lab.tuning.margins import tune_margins
-from sunkcost.support.files import check_writable, write_text
+from sunkcost.support.files import check_writable
 from sunkcost.support.folders import data_folder
-from sunkcost.support.formats import check_resumable
 from sunkcost.support.progress import Progress
 
 ROUND = 5000
@@ -21,10 +18,10 @@ ROUND = 5000
 _POSITIONS = 400
 
 
-class _Checkpoint(PolicyFile):
-    settings: dict[str, Any]
-    done: int
-    state: str
+class _Run(Checkpoint):
+    numbers: dict[str, float] | None = None
+    done: int = 0
+    state: str = ""
 
 
 def tune_policy(
@@ -34,43 +31,35 @@ def tune_policy(
     games: int = 100_000,
     seed: int = 0,
     progress: Progress | None = None,
-) -> dict[str, Any]:
+) -> Record:
     """Write a policy into the folder `out`, or by default where it is then used. The same call resumes."""
     rules = Rules.load(rules)
     check_fits(rules)
     within("games", games, 1, 10**8)
+    # The network learns to save single shots, which under other rules is not the goal.
+    has_network = volley_size(rules) == 1 and not rules.limit
+    if has_network:
+        require("train", "torch")
     path = Path(data_folder("models") if out is None else out, policy_name(rules))
     check_writable(path, updates=True)
-    settings, partial = {"games": games, "seed": seed}, path.with_suffix(".partial")
-    learn = _learner(rules, seed)
-    if partial.exists():
-        stored = _Checkpoint.read(partial)
-        check_resumable(partial, stored.settings, settings)
-        policy, done, state = Policy(stored.numbers, stored.layers()), stored.done, stored.state
-    else:
+    if path.with_suffix(".partial").is_file():  # A stopped run may also have this name.
+        path.with_suffix(".partial").replace(partial_path(path))
+    run = _Run.open(path, {"games": games, "seed": seed})
+    if run.numbers is None:
         margins = {} if hunts_on_lattice(rules) else tune_margins(rules, min(games, _POSITIONS), seed)
-        policy, done, state = Policy(Policy.untuned(rules).numbers | margins), 0, ""
-    while learn and done < games:
-        some = range(done, done := min(done + ROUND, games))
-        policy, state = learn(policy, state, some, games)
-        _write(partial, policy.stored(rules, settings=settings, done=done, state=state))
-        if progress:
-            progress(done, games)
-    _write(path, policy.stored(rules, settings=settings))
-    partial.unlink(missing_ok=True)
-    return {"policy": str(path), **settings, "numbers": policy.numbers, "network": bool(policy.layers)}
+        run.numbers = Policy.untuned(rules).numbers | margins
+        run.save(path)
+    policy = Policy(run.numbers)
+    if has_network:
+        from sunkcost.lab.training.policy_fit import PolicyTrainer
 
-
-def _learner(rules: Rules, seed: int) -> Callable[[Policy, str, range, int], tuple[Policy, str]] | None:
-    """What plays some of a run's games, and gives the policy after them with any other state of its own."""
-    if volley_size(rules) > 1 or rules.limit:
-        return None  # The network learns to save single shots, which is another goal.
-    if not find_spec("torch"):
-        raise InputError('tuning for these rules needs PyTorch: run `pip install ".[train]"` in a clone')
-    from sunkcost.lab.training.policy_fit import Student
-
-    return Student(rules, seed).study
-
-
-def _write(path: Path, stored: PolicyFile) -> None:
-    write_text(path, json.dumps(stored.model_dump()) + "\n")
+        trainer = PolicyTrainer(rules, run.numbers, seed, run.state)
+        while run.done < games:
+            some = range(run.done, min(run.done + ROUND, games))
+            run.state, run.done = trainer.learn(some, games), some.stop
+            run.save(path)
+            if progress:
+                progress(run.done, games)
+        policy = trainer.policy()
+    finish(path, policy.stored(rules, settings=run.settings).model_dump())
+    return {"policy": str(path), **run.settings, "numbers": policy.numbers, "network": has_network}

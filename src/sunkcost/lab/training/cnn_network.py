@@ -10,12 +10,21 @@ ships fit, and with every tilt 0, as at the start, it gives the uniform odds. A 
 cell's logit makes up for those odds being an estimate.
 """
 
+import json
+import warnings
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
+from sunkcost.errors import InputError
 from sunkcost.game import Rules
-from sunkcost.heatmaps.planes import cover
-from sunkcost.lab.training.graph import QUICK_HALVES, Exportable, Graph
+from sunkcost.heatmaps.model import CARD_KEY, Card
+from sunkcost.heatmaps.planes import cover, with_odds
+from sunkcost.inference.batch import Batch
 
 CHANNELS, HIDDEN = 16, 128
 _TINY = 1e-5
@@ -26,19 +35,12 @@ _DENSE_PACE = 0.2
 """A weight of the dense head is for one cell alone, and so has little to learn from."""
 
 
-class Network(Exportable):
-    VERSION = 2
-
-    def __init__(self, rules: Rules, planes: int) -> None:
+class Network(nn.Module):  # type: ignore[misc]
+    def __init__(self, rules: Rules) -> None:
         super().__init__()
         self.cover, self.size = torch.from_numpy(cover(rules)), rules.size
-        shapes, cells, slots = self.cover.shape
-        self.ends = {
-            "planes": ("games", planes, *rules.size),
-            "prior": ("games", shapes, slots),
-            "cover": (shapes, cells, slots),
-            "chances": ("games", cells),
-        }
+        self.example = tuple(map(torch.from_numpy, with_odds(Batch.empty(rules, np.zeros(2)))))
+        planes, (shapes, cells, _) = self.example[0].shape[1], self.cover.shape
         self.near = nn.Conv2d(planes, CHANNELS, 3, padding=1)
         self.spots = nn.Parameter(torch.zeros(1, CHANNELS, *rules.size))
         self.wider = nn.Conv2d(CHANNELS, CHANNELS, 3, padding=1)
@@ -52,8 +54,12 @@ class Network(Exportable):
             nn.init.zeros_(each)
         nn.init.ones_(self.scale.bias)
 
-    def forward(self, planes: Tensor, prior: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=QUICK_HALVES):
+    def forward(self, planes: Tensor, prior: Tensor, cover: Tensor) -> Tensor:
+        return self.logits(planes, prior, cover).sigmoid()
+
+    def logits(self, planes: Tensor, prior: Tensor, cover: Tensor, bfloat16: bool = False) -> Tensor:
+        """[games, cells]: of each cell's chance of holding a ship."""
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
             x = self.near(planes.contiguous(memory_format=torch.channels_last))
             x = torch.relu(x + self.spots.to(x.dtype, memory_format=torch.channels_last))
             x = x + torch.relu(self.wider(x))
@@ -65,34 +71,31 @@ class Network(Exportable):
             local, far = self.head(x).flatten(2), self.dense_head(whole)
         out = (_DENSE_PACE * far.float().view(local.shape) + local).transpose(0, 1)
         prior = prior.transpose(0, 1)
-        tilted = prior * (out[:-1] @ self.cover).clamp(-_STEEPEST, _STEEPEST).exp()
+        tilted = prior * (out[:-1] @ cover).clamp(-_STEEPEST, _STEEPEST).exp()
         rescale = prior.sum(2, keepdim=True) / (tilted.sum(2, keepdim=True) + _TINY**3)
-        chances = ((tilted @ self.cover.mT) * rescale).sum(0)
+        chances = ((tilted @ cover.transpose(1, 2)) * rescale).sum(0)
         return chances.clamp(_TINY, 1 - _TINY).logit() + out[-1]
 
-    def write(self, graph: Graph) -> str:
-        node, layer, number = graph.node, graph.layer, graph.number
-        shapes, cells, _ = self.cover.shape
+    def export(self) -> bytes:
+        """As an ONNX file. The weights are not folded together, so that `load` finds them by name."""
+        names = {"input_names": ["planes", "prior", "cover"], "output_names": ["chances"]}
+        axes, file = {name: {0: "games"} for name in ("planes", "prior", "chances")}, BytesIO()
+        # The newer exporter, `dynamo`, would need two more packages.
+        how = {"dynamo": False, "opset_version": 17, "do_constant_folding": False}
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            torch.onnx.export(self, (*self.example, self.cover), file, dynamic_axes=axes, **names, **how)
+        return with_card(file.getvalue(), {"version": Card.VERSION})
 
-        def total(x: str, *axes: int, keep: bool = True) -> str:
-            return node("ReduceSum", x, node("Constant", value_ints=axes), keepdims=keep)
+    def load(self, graph: bytes) -> None:
+        stored = onnx.load_from_string(graph).graph.initializer
+        weights = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in stored}
+        try:
+            self.load_state_dict(weights)
+        except RuntimeError:
+            raise InputError("the model to start from has other layers than this release trains") from None
 
-        x = node("Relu", node("Add", layer("near", "planes"), "spots"))
-        x = node("Add", x, node("Relu", layer("wider", x)))
-        pooled = node("Mul", node("Flatten", node("GlobalAveragePool", x)), number(float(self.size[1])))
-        whole = node("Relu", node("Add", layer("board", node("Flatten", "planes")), layer("pooled", pooled)))
-        whole = node("Add", whole, node("Relu", layer("deeper", whole)))
-        scale, shift = (graph.reshape(layer(name, whole), -1, CHANNELS, 1, 1) for name in ("scale", "shift"))
-        x = node("Relu", node("Add", node("Mul", layer("mix", x), scale), shift))
-        far = node("Mul", layer("dense_head", whole), number(_DENSE_PACE))
-        out = graph.reshape(node("Add", node("Flatten", layer("head", x)), far), -1, shapes + 1, cells)
-        out, prior = (node("Transpose", each, perm=(1, 0, 2)) for each in (out, "prior"))
-        tilts = node("Gather", out, node("Constant", value_ints=range(shapes)))
-        steep = node("Clip", node("MatMul", tilts, "cover"), number(-_STEEPEST), number(_STEEPEST))
-        tilted = node("Mul", prior, node("Exp", steep))
-        rescale = node("Div", total(prior, 2), node("Add", total(tilted, 2), number(_TINY**3)))
-        spread = node("MatMul", tilted, node("Transpose", "cover", perm=(0, 2, 1)))
-        chances = total(node("Mul", spread, rescale), 0, keep=False)
-        chances = node("Clip", chances, number(_TINY), number(1 - _TINY))
-        logits = node("Log", node("Div", chances, node("Sub", number(1.0), chances)))
-        return node("Add", logits, node("Gather", out, node("Constant", value_int=shapes)))
+
+def with_card(graph: bytes, card: dict[str, Any]) -> bytes:
+    model = onnx.load_from_string(graph)
+    onnx.helper.set_model_props(model, {CARD_KEY: json.dumps(card)})
+    return bytes(model.SerializeToString())
