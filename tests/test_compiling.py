@@ -10,6 +10,7 @@ from fastapi.testclient import TestClient
 from sunkcost import compiling
 from sunkcost.kernels.core.cache import cache_folder, receipt
 from sunkcost.web.app import create_app
+from sunkcost.web.routes import COMPILING
 
 UNUSED = """
 used = {}
@@ -48,13 +49,13 @@ def test_a_cache_from_another_processor_is_not_taken_for_compiled(monkeypatch, t
 
 
 def test_the_server_answers_at_once_and_holds_advice_until_its_kernels_are_ready():
-    app = create_app()
-    app.state.compiling += ["odds", "priors"]
-    with TestClient(app, base_url="http://localhost") as client, ThreadPoolExecutor() as pool:
+    COMPILING[:] = ["odds", "priors"]
+    with TestClient(create_app(), base_url="http://localhost") as client, ThreadPoolExecutor() as pool:
         advice = pool.submit(client.post, "/api/odds", json={"position": "E5 hit"})
         assert client.get("/").status_code == 200
         assert client.get("/api/status").json() == {"compiling": ["odds", "priors"]}
         with pytest.raises(TimeoutError):
             advice.result(0.2)
-        app.state.compiling.remove("odds")
+        COMPILING.remove("odds")
         assert advice.result().json()["exact"]
+    COMPILING.clear()

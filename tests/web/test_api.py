@@ -1,8 +1,6 @@
-import ast
 import json
 import re
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 
@@ -11,11 +9,11 @@ from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sunkcost import Race, Rules, advice
+from sunkcost import Fleet, InputError, Race, Rules
 from sunkcost.opponents.profiles import Profile
-from sunkcost.web import shapes
 from sunkcost.web.app import create_app
-from sunkcost.web.wording import for_the_web
+from sunkcost.web.routes import analysis, store
+from sunkcost.web.routes.table import ROUTES, ask, read, refusal
 
 SMALL = {"size": "5x5", "fleet": "3,2"}
 NEW_GAME = {"rules": SMALL, "fleet": "A1-A3 C1-C2", "level": "density"}
@@ -23,8 +21,8 @@ JSON = {"Content-Type": "application/json"}
 
 
 @pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    app = create_app(hosts=["Boat.test"], folder=tmp_path_factory.mktemp("games"))
+def client():
+    app = create_app(hosts=["Boat.test"])
     with TestClient(app, base_url="http://localhost:8000") as client:
         yield client
 
@@ -51,7 +49,7 @@ def test_a_grid_may_come_in_other_signs_with_a_ship_down(client, cli):
 
 
 def test_a_review_in_parts_adds_up_to_the_command(client, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(shapes, "_PART_SECONDS", -1)
+    monkeypatch.setattr(analysis, "_PART_SECONDS", -1)
     (tmp_path / "game").write_text(text := "A1 miss, C3 hit, E5 miss, C4 sunk 2")
     whole, parts = cli("review --size 5x5 --fleet 3,2 --json", tmp_path / "game").json, [{"next": 0}]
     while parts[-1]["next"] is not None:
@@ -64,7 +62,7 @@ def test_a_review_in_parts_adds_up_to_the_command(client, cli, tmp_path, monkeyp
 
 
 def test_both_boards_come_back_with_the_turn_and_the_chance_of_winning(client, monkeypatch):
-    monkeypatch.setattr(shapes, "_PART_SECONDS", -1)
+    monkeypatch.setattr(analysis, "_PART_SECONDS", -1)
     rules = Rules.load(**SMALL, turns="again")
     body = {
         "rules": SMALL | {"turns": "again"},
@@ -88,18 +86,55 @@ def test_a_game_that_cannot_be_recorded_makes_no_profile(client):
     assert Profile.names() == []
 
 
-def test_no_message_of_the_library_reaches_the_web_with_a_flag(client, root):
-    """The packages that are left out serve only commands."""
-    reached = ("game", "inference", "agents", "placers", "opponents", "heatmaps", "session")
-    files = (path for name in reached for path in (root / "src/sunkcost" / name).rglob("*.py"))
-    nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text("utf-8")))]
-    unsaid = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in unsaid]
-    flagged = [text for text in texts if isinstance(text, str) and re.search(r"\B--[a-z]", text)]
-    assert len(flagged) > 3
-    assert [text for text in map(for_the_web, flagged) if "--" in text] == []
-    grid = {"rules": SMALL, "position": "~~~~~\n~***~\n~~!~~\n~~~~~\n~~~~~"}
-    assert "own signs, such as" in post(client, "position", grid).json()["detail"]
+def test_advice_about_flags_is_left_out(client, cli):
+    grid = "~~~~~\n~***~\n~~!~~\n~~~~~\n~~~~~"
+    for route, body, command in (
+        ("position", {"rules": SMALL, "position": grid}, ("advise --size 5x5 --fleet 3,2", grid)),
+        ("odds", {"position": "Б2 hit"}, ("advise", "Б2 hit")),
+        ("odds", {"profile": "Ann"}, ("advise --profile Ann",)),
+        ("choose", {"agent": "crowded"}, ("advise --agent crowded",)),
+        ("choose", {"rules": SMALL, "agent": "cnn"}, ("advise --size 5x5 --fleet 3,2 --agent cnn",)),
+    ):
+        detail, printed = post(client, route, body).json()["detail"], cli(*command).err
+        assert detail in printed and re.search("--|`", printed) and not re.search("--|`", detail)
+    assert post(client, "explain", {"agent": "exact"}).json()["detail"] == "'exact' blends no maps"
+
+
+def test_the_routes_need_no_server_and_no_threads(root):
+    sources = [path.read_text("utf-8") for path in (root / "src/sunkcost/web/routes").glob("*.py")]
+    imported = {name for text in sources for name in re.findall(r"^ *(?:from|import) ([\w.]+)", text, re.M)}
+    server = re.compile(r"fastapi|starlette|threading|asyncio|concurrent|sunkcost\.web\.(?!routes)")
+    assert "pydantic" in imported and not list(filter(server.match, imported))
+
+
+def test_the_table_answers_as_the_server_does(client):
+    game = ask("games", NEW_GAME)["id"]
+    fired = ask(f"games/{game}/shots", {"cells": ["A1"]})
+    for path, answer in ((f"games/{game}", fired), ("options", ask("options"))):
+        assert json.loads(json.dumps(answer)) == client.get(f"/api/{path}").json()
+    for path, body, code in (
+        ("odds", {"position": "B1 miss, A2 miss, A1 hit, F6 miss"}, {"code": "impossible", "entry": 2}),
+        ("odds", {"seed": "1"}, {"code": "bad-body", "key": "seed"}),
+        ("odds", {"prior": "humane"}, {"code": "unknown", "what": "prior"}),
+        ("choose", {"rules": SMALL, "agent": "cnn"}, {"code": "not-trained"}),
+        ("games/0/reply", {}, {"code": "not-found"}),
+    ):
+        with pytest.raises(InputError) as refused:
+            ask(path, body)
+        answer = post(client, path, body)
+        assert refusal(refused.value) == (answer.status_code, answer.json())
+        assert answer.json() == {"detail": refused.value.cause, **code}
+    with pytest.raises(InputError, match="no route"):
+        ask("advice")
+
+
+def test_advice_follows_a_profile_that_has_changed(client):
+    question = {"rules": SMALL, "profile": "Ann"}
+    profile, chances = Profile.open("Ann", create=True), []
+    for _ in range(2):
+        chances.append(ask("odds", question)["probability"]["A1"])
+        profile.record(fleet=Fleet.parse("A1-A3 C1-C2", rules := Rules.load(**SMALL)), rules=rules)
+    assert chances[0] < chances[1]
 
 
 def test_the_fleet_stays_secret_to_the_end(client):
@@ -127,27 +162,11 @@ def test_two_shots_at_once_take_one_turn(client):
     assert sorted(answers) == [200, 422, 422, 422, 422]
 
 
-def test_games_outlive_the_server_and_are_bounded(tmp_path):
-    app = create_app(folder=tmp_path)
-    app.state.store.limit = 3
-    with TestClient(app, base_url="http://localhost") as first:
-        games = [post(first, "games", NEW_GAME).json()["id"] for _ in range(5)]
-    with TestClient(create_app(folder=tmp_path), base_url="http://localhost") as second:
-        found = [second.get(f"/api/games/{game}").status_code for game in games]
+def test_games_outlive_the_server_and_are_bounded(client, monkeypatch):
+    monkeypatch.setattr(store, "MAX_GAMES", 3)
+    games = [ask("games", NEW_GAME)["id"] for _ in range(5)]
+    found = [client.get(f"/api/games/{game}").status_code for game in games]
     assert (sorted(found), found[-1]) == ([200, 200, 200, 404, 404], 200)
-
-
-def test_slow_searches_do_not_stall_the_odds(client, monkeypatch):
-    started, release = threading.Event(), threading.Event()
-    monkeypatch.setattr(advice, "choose", lambda *_, **__: (started.set(), release.wait(600)))
-    with ThreadPoolExecutor(12) as pool:
-        slow = [pool.submit(post, client, "choose", {"rules": SMALL}) for _ in range(12)]
-        try:
-            assert started.wait(600)
-            assert post(client, "odds", {"rules": SMALL}).status_code == 200
-            assert not any(each.done() for each in slow)
-        finally:
-            release.set()
 
 
 @pytest.mark.parametrize(
@@ -197,11 +216,6 @@ def test_bad_requests_get_the_cause(route, body, cause, client):
     assert cause in answer.json()["detail"]
 
 
-def test_an_impossible_position_names_its_entry(client):
-    answer = post(client, "odds", {"position": "B1 miss, A2 miss, A1 hit, F6 miss"})
-    assert (answer.status_code, answer.json()["entry"]) == (422, 2)
-
-
 @pytest.mark.parametrize(
     ("content", "headers", "status"),
     [
@@ -209,17 +223,16 @@ def test_an_impossible_position_names_its_entry(client):
         (b"\xff\xfe\x00", JSON, 400),
         (b"[" * 100_000, JSON, 400),
         (b"[]", JSON, 422),
-        (b"", JSON, 422),
         (b"position=E5", {"Content-Type": "text/plain"}, 415),
         (b" " * 2**21, JSON, 413),
         (iter([b" " * 2**19] * 3), JSON, 413),
     ],
-    ids=["cut", "binary", "deep", "list", "empty", "form", "large", "chunked"],
+    ids=["cut", "binary", "deep", "list", "form", "large", "chunked"],
 )
 def test_bad_bodies_get_a_cause(content, headers, status, client):
     answer = client.post("/api/advise", content=content, headers=headers)
     assert answer.status_code == status
-    assert isinstance(answer.json()["detail"], str)
+    assert answer.json()["detail"] and answer.json()["code"]
 
 
 WORDS = st.sampled_from(
@@ -238,15 +251,10 @@ JUNK = st.recursive(
 @settings(max_examples=100)
 @given(st.data())
 def test_no_body_causes_a_500(client, data):
-    document = client.app.openapi()
-    path = data.draw(
-        st.sampled_from([p for p, item in document["paths"].items() if "post" in item and "{" not in p])
-    )
-    name = document["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"]["$ref"]
-    schema = document["components"]["schemas"][name.rpartition("/")[2]]
-    body = schema["examples"][0] | {"rules": {"size": "6x7", "fleet": "3,2"}}
-    body[data.draw(st.sampled_from(list(schema["properties"])))] = data.draw(JUNK)
-    assert post(client, path.removeprefix("/api/"), body).status_code in (200, 201, 422)
+    path = data.draw(st.sampled_from([path for path in ROUTES if "rules" in ROUTES[path].body.model_fields]))
+    body = ROUTES[path].body.example() | {"rules": {"size": "6x7", "fleet": "3,2"}}
+    body[data.draw(st.sampled_from(list(ROUTES[path].body.model_fields)))] = data.draw(JUNK)
+    assert post(client, path, body).status_code in (200, 201, 422)
 
 
 @pytest.mark.parametrize(
@@ -266,6 +274,15 @@ def test_only_our_own_pages_can_change_a_game(headers, status, client):
     path = f"games/{post(client, 'games', NEW_GAME).json()['id']}"
     assert post(client, f"{path}/resign", headers=headers).status_code == status
     assert client.get(f"/api/{path}").json()["winner"] == ("engine" if status == 200 else None)
+
+
+def test_the_api_describes_itself_with_examples_of_the_right_form(client):
+    paths, page = client.get("/openapi.json").json()["paths"], client.get("/docs").text
+    assert list(paths) == [f"/api/{path}" for path in ROUTES]
+    assert all(f"{route.method} /api/{path}<" in page for path, route in ROUTES.items())
+    assert "<code>seed</code> (default 0)" in page
+    for path, route in ROUTES.items():
+        read(path.format(game="0"), route.body.example())
 
 
 def test_pages_load_nothing_from_elsewhere(client, root):

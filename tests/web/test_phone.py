@@ -124,7 +124,7 @@ def test_both_addresses_answer_behind_the_guard(cli, monkeypatch):
             thread.join()
 
     monkeypatch.setattr(phone, "local_addresses", lambda: ["127.0.0.2"])
-    monkeypatch.setattr(server, "_warm_up", lambda _: None)
+    monkeypatch.setattr(server, "_warm_up", server.COMPILING.clear)
     monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
     monkeypatch.setattr(uvicorn.Server, "run", visit)
     port = int(re.search(r"open http://127.0.0.2:(\d+)/", cli("serve --phone --port 0").out)[1])

@@ -5,12 +5,12 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from functools import wraps
 
 import numpy as np
 import pytest
 
 import sunkcost
-from sunkcost import advice
 from sunkcost.game import PRESETS
 from sunkcost.inference import methods, sweep, tempering
 from sunkcost.inference.batch import Batch
@@ -18,7 +18,9 @@ from sunkcost.inference.cancelling import checking, checkpoint
 from sunkcost.inference.effort import ADVICE_BYTES, Budget
 from sunkcost.inference.odds import odds
 from sunkcost.web.app import create_app
-from sunkcost.web.sorting import Kind, is_costly
+from sunkcost.web.queues import is_costly
+from sunkcost.web.routes import COMPILING
+from sunkcost.web.routes.table import ROUTES, Work
 
 PATIENCE = 300
 SMALL, LARGE = {"size": "5x5", "fleet": "3,2"}, {"size": "11x11", "fleet": "3,2"}
@@ -54,19 +56,20 @@ async def until(condition):
 class Server:
     """An app in which the odds and the search of seed 1 last until `release` is set."""
 
-    def __init__(self, folder, monkeypatch):
-        self.app, self.release, self.begun = create_app(folder=folder), threading.Event(), []
+    def __init__(self, monkeypatch):
+        self.app, self.release, self.begun = create_app(), threading.Event(), []
         self.queues = self.app.state.queues
         for name in ("odds", "choose"):
-            monkeypatch.setattr(advice, name, self._slowed(getattr(advice, name)))
+            monkeypatch.setitem(ROUTES, name, ROUTES[name]._replace(answer=self._slowed(ROUTES[name].answer)))
 
-    def _slowed(self, work):
-        def slowed(position, *agent, seed, **more):
-            if seed == 1:
-                self.begun.append(position)
+    def _slowed(self, answer):
+        @wraps(answer)
+        def slowed(body):
+            if body.seed == 1:
+                self.begun.append(body)
                 while not self.release.wait(0.001):
                     checkpoint()
-            return work(position, *agent, seed=seed, **more)
+            return answer(body)
 
         return slowed
 
@@ -97,8 +100,8 @@ def anyio_backend():
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
-    return Server(tmp_path, monkeypatch)
+def server(monkeypatch):
+    return Server(monkeypatch)
 
 
 @pytest.mark.anyio
@@ -107,7 +110,7 @@ async def test_costly_requests_hold_up_no_cheap_one(server):
         game = server.call("games", {"rules": LARGE, "fleet": "A1-A3 C1-C2"})
         await game.task
         game = f"games/{json.loads(game.sent[1]['body'])['id']}"
-        slow = await server.fill("odds", Kind.ODDS, LARGE) + await server.fill("choose", Kind.SEARCH, LARGE)
+        slow = await server.fill("odds", Work.ODDS, LARGE) + await server.fill("choose", Work.SEARCH, LARGE)
         cheap = [server.call(route, {"rules": SMALL}) for route in ("odds", "choose", "position", "place")]
         cheap += [server.call("position", {"rules": LARGE}), server.call(game), server.call("options")]
         assert [await each.status() for each in cheap] == [200] * 7
@@ -117,17 +120,18 @@ async def test_costly_requests_hold_up_no_cheap_one(server):
 
 
 @pytest.mark.anyio
-async def test_odds_under_a_prior_hold_up_no_plain_ones(server):
+@pytest.mark.parametrize(("route", "prior"), [("choose", "uniform"), ("odds", "human")])
+async def test_searches_and_odds_under_a_prior_hold_up_no_plain_odds(server, route, prior):
     async with server.running():
-        server.queues[Kind.SEARCH, False].length = 1
-        await server.fill("odds", Kind.SEARCH, SMALL, prior="human")
+        server.queues[Work.SEARCH, False].length = 1
+        await server.fill(route, Work.SEARCH, SMALL, prior=prior)
         assert await server.call("odds", {"rules": SMALL}).status() == 200
 
 
 @pytest.mark.anyio
 async def test_a_full_queue_says_when_to_try_again(server):
     async with server.running():
-        taken = await server.fill("odds", Kind.ODDS, LARGE)
+        taken = await server.fill("odds", Work.ODDS, LARGE)
         refused = server.call("odds", {"rules": LARGE})
         assert await refused.status() == 503
         assert (b"retry-after", b"10") in refused.sent[0]["headers"]
@@ -141,11 +145,11 @@ async def test_a_full_queue_says_when_to_try_again(server):
 @pytest.mark.anyio
 async def test_work_is_dropped_when_its_client_goes(server):
     async with server.running():
-        running, *waiting, last = await server.fill("odds", Kind.ODDS, LARGE)
+        running, *waiting, last = await server.fill("odds", Work.ODDS, LARGE)
         for each in waiting:
             each.leave()
         assert {await each.status() for each in waiting} == {408}
-        assert (server.queues[Kind.ODDS, True].held, len(server.begun)) == (2, 1)
+        assert (server.queues[Work.ODDS, True].held, len(server.begun)) == (2, 1)
         running.leave()
         assert await running.status() == 408
         await until(lambda: len(server.begun) == 2)
@@ -156,12 +160,12 @@ async def test_work_is_dropped_when_its_client_goes(server):
 @pytest.mark.anyio
 async def test_refusals_and_departures_give_back_their_turns(server):
     async with server.running():
-        server.app.state.compiling.append("odds")
+        COMPILING.append("odds")
         early = server.call("odds", {"rules": LARGE})
-        await until(lambda: server.queues[Kind.ODDS, True].held)
+        await until(lambda: server.queues[Work.ODDS, True].held)
         early.leave()
         assert await early.status() == 408
-        server.app.state.compiling.clear()
+        COMPILING.clear()
         calls = [server.call("odds", {"rules": LARGE, "position": text}) for text in ("Z9 hit", "", "", "")]
         calls[1].leave()
         assert [await each.status() for each in calls] == [422, 408, 200, 200]
@@ -171,7 +175,7 @@ async def test_refusals_and_departures_give_back_their_turns(server):
 @pytest.mark.anyio
 async def test_few_long_bodies_are_held_at_once(server):
     async with server.running():
-        await server.fill("choose", Kind.SEARCH, LARGE)
+        await server.fill("choose", Work.SEARCH, LARGE)
         assert await server.call("position", {"position": " " * 100_000}).status() == 503
 
 

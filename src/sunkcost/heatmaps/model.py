@@ -75,7 +75,8 @@ class CnnModel:
         except OSError as error:
             raise InputError(f"cannot read {name} ({error.strerror})", tip=_TIP) from None
         if model.card.scope != scope(rules):
-            raise OtherRules(f"{name} was trained for {model.card.scope}, not for {scope(rules)}", tip=_TIP)
+            cause = f"{name} was trained for {model.card.scope}, not for {scope(rules)}"
+            raise OtherRules(cause, "not-trained", tip=_TIP)
         return model
 
     def chances(self, batch: Batch) -> Array:

@@ -12,7 +12,7 @@ from sunkcost.notation.board import frame
 from sunkcost.notation.drawing import MOST_LINES, find_drawing
 from sunkcost.notation.lines import is_idle, is_row
 from sunkcost.notation.rows import split_row
-from sunkcost.notation.signs import CURE, USUAL, Legend, check_usual, meaning
+from sunkcost.notation.signs import CURE, TIP, USUAL, Legend, check_usual, meaning
 from sunkcost.notation.sunk import Sunk, format_sunk, mentions_sunk, read_sunk
 from sunkcost.notation.table import MOST_TITLE_LINES, is_title
 
@@ -74,9 +74,13 @@ def _results(signs: dict[int, str], rules: Rules, legend: Legend) -> dict[int, s
     signs = {cell: s for cell, s in signs.items() if cell not in rules.blocked or meaning(s, legend) == "hit"}
     for cell, sign in signs.items():
         if not (result := meaning(sign, legend)):
-            raise InputError(f"{quoted(sign)} on {rules.label(cell)} could mean several things: {CURE}")
+            raise InputError(
+                f"{quoted(sign)} on {rules.label(cell)} could mean several things: {CURE}", tip=TIP
+            )
         if result == "island":
-            raise InputError(f"{quoted(sign)} on {rules.label(cell)} is no island of these rules: {CURE}")
+            raise InputError(
+                f"{quoted(sign)} on {rules.label(cell)} is no island of these rules: {CURE}", tip=TIP
+            )
         if result != "unshot":
             results[cell] = result
     if legend is USUAL:

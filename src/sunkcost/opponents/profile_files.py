@@ -54,7 +54,8 @@ def existing(name: str) -> Path:
         return path
     if names := survey()[0]:
         raise unknown("profile", tidy(name), names)
-    raise InputError(f"unknown profile {quoted(tidy(name))}: start one with `sunkcost profile add`")
+    cause = f"unknown profile {quoted(tidy(name))}: recording a game starts one"
+    raise InputError(cause, "unknown", tip=", as `sunkcost profile add` does", what="profile")
 
 
 def survey() -> tuple[list[str], dict[str, str]]:

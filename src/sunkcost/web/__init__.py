@@ -1,1 +1,1 @@
-"""The web app: a JSON API over the library, and the pages in `static/` that use it."""
+"""The web app. `routes/` is the JSON API, `static/` is the page that uses it, and the rest serves both."""

@@ -1,73 +1,75 @@
-"""The application: routes, pages, and errors as JSON."""
+"""The ASGI application: the table of routes behind its guard and its queues, and the pages."""
 
+import asyncio
+import json
 import mimetypes
 from collections.abc import Collection
+from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
+from jinja2 import Template
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
-from sunkcost.errors import ImpossiblePosition, InputError, quoted
-from sunkcost.session.saved import games_folder
-from sunkcost.web import analysis, boards, games
-from sunkcost.web.guard import Guard, refusal
-from sunkcost.web.queues import new_queues
-from sunkcost.web.store import Store
-from sunkcost.web.wording import for_the_web
+from sunkcost.errors import InputError
+from sunkcost.web.guard import Guard, read_json, refused
+from sunkcost.web.queues import Queue, queue_for
+from sunkcost.web.routes.table import ROUTES, Route, Work, read, refusal
 
-_STATIC = Path(__file__).with_name("static")
-_REFUSED = {
-    "description": "Refused. `detail` names the cause; for an impossible position, `entry` indexes the shot.",
-    "content": {"application/json": {"example": {"detail": "E5 is shot twice"}}},
-}
+_FOLDER = Path(__file__).parent
+_REFUSED = {"description": "Refused. `detail` gives the cause to people, and `code` to programs."}
 
 
-def create_app(*, hosts: Collection[str] = (), folder: Path | None = None) -> FastAPI:
-    """The ASGI app. It answers to IP addresses, `localhost` and `hosts`, and keeps its games in `folder`."""
+def create_app(*, hosts: Collection[str] = ()) -> FastAPI:
+    """The ASGI app. It answers to IP addresses, `localhost` and `hosts`."""
     # FastAPI's own pages load their scripts from elsewhere, so /docs is one of ours.
-    app = FastAPI(
-        title="sunkcost",
-        version=version("sunkcost"),
-        docs_url=None,
-        redoc_url=None,
-        responses={"4XX": _REFUSED},
-    )
-    app.state.queues, app.state.store = new_queues(), Store(folder or games_folder() / "web")
-    app.state.compiling = []
+    app = FastAPI(title="sunkcost", version=version("sunkcost"), docs_url=None, redoc_url=None)
+    app.state.queues = {(work, costly): Queue(costly) for work in Work for costly in (False, True)}
+    app.state.games_in_hand = WeakValueDictionary[str, asyncio.Lock]()
     app.add_middleware(Guard, hosts=hosts)
-    app.include_router(analysis.router)
-    app.include_router(boards.router)
-    app.include_router(games.router)
+    for path, route in ROUTES.items():
+        app.add_api_route(f"/api/{path}", _answer, methods=[route.method], **_described(path, route))
     # The Windows registry may say that scripts are plain text, which no browser runs as a module.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount("/static", StaticFiles(directory=_STATIC))
-
-    @app.get("/api/status")
-    async def status() -> dict[str, list[str]]:
-        """The parts of the engine that are still `compiling`. Requests that need one wait for it."""
-        return {"compiling": list(app.state.compiling)}
-
-    @app.get("/", include_in_schema=False)
-    @app.get("/docs", include_in_schema=False)
-    async def page() -> Response:
-        return FileResponse(_STATIC / "index.html")
-
-    @app.exception_handler(InputError)
-    async def refuse_input(_: Request, error: InputError) -> Response:
-        blame = {"entry": error.entry} if isinstance(error, ImpossiblePosition) else {}
-        return refusal(422, for_the_web(str(error)), **blame)
-
-    @app.exception_handler(RequestValidationError)
-    async def refuse_body(_: Request, error: RequestValidationError) -> Response:
-        first = error.errors()[0]
-        if first["type"] == "json_invalid":
-            return refusal(400, f"the body is not JSON: {first['ctx']['error']}")
-        if first["loc"][1:2] == ("rules",):
-            return refusal(422, "'rules' must be the name of a preset, or an object")
-        where = quoted(first["loc"][1]) if len(first["loc"]) > 1 else "the body must be a JSON object"
-        return refusal(422, f"{where}: {first['msg'].lower()}")
-
+    app.mount("/static", StaticFiles(directory=_FOLDER / "static"))
+    app.add_route("/", lambda _: FileResponse(_FOLDER / "static/index.html"), include_in_schema=False)
+    docs = Template((_FOLDER / "docs.html").read_text("utf-8"), autoescape=True)
+    app.add_route("/docs", lambda _: HTMLResponse(docs.render(app.openapi())), include_in_schema=False)
+    app.exception_handler(InputError)(lambda _, error: _json(*refusal(error)))
+    app.exception_handler(HTTPException)(lambda _, error: refused(error))
+    app.exception_handler(ClientDisconnect)(lambda *_: Response(status_code=408))
     return app
+
+
+async def _answer(request: Request) -> Response:
+    (sent, size), state = await read_json(request), request.app.state
+    route, body = read(request.url.path.partition("/api/")[2], sent)
+    queue = route.work and state.queues[await run_in_threadpool(queue_for, route.work, body, size)]
+    # A stored game takes one move at a time.
+    moved = route.method == "POST" and request.path_params.get("game")
+    alone = state.games_in_hand.setdefault(moved, asyncio.Lock()) if moved else nullcontext()
+    async with queue.turn(request) if queue else nullcontext(), alone:
+        return _json(route.status, await run_in_threadpool(route.answer, body))
+
+
+def _json(status: int, answer: object) -> Response:
+    return Response(json.dumps(answer, separators=(",", ":")), status, media_type="application/json")
+
+
+def _described(path: str, route: Route) -> dict[str, Any]:
+    """For /openapi.json, which FastAPI cannot fill in from a handler that serves every route."""
+    schema, extra = route.body.model_json_schema(), dict[str, Any](responses={"4XX": _REFUSED})
+    if schema["properties"]:
+        content = {"application/json": {"schema": schema, "example": route.body.example()}}
+        extra["requestBody"] = {"content": content}
+    if "{game}" in path:
+        extra["parameters"] = [{"name": "game", "in": "path", "required": True, "schema": {"type": "string"}}]
+    about = {"name": route.answer.__name__, "description": route.answer.__doc__}
+    return {**about, "status_code": route.status, "openapi_extra": extra}

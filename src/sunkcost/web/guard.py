@@ -4,8 +4,10 @@ import json
 from collections.abc import Collection
 from ipaddress import ip_address
 
-from fastapi import HTTPException, Response
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sunkcost.errors import quoted
@@ -17,11 +19,12 @@ _HEADERS = {
     # Modules of two releases must not meet, so a browser asks before it uses its copy.
     "Cache-Control": "no-cache",
 }
-_TOO_LARGE = "the request is larger than the limit of 1 MB"
+_CODES = {403: "forbidden", 404: "not-found", 413: "too-large", 503: "busy"}
 
 
-def refusal(status: int, cause: str, **more: object) -> Response:
-    return Response(json.dumps({"detail": cause, **more}), status, media_type="application/json")
+def refused(error: HTTPException) -> Response:
+    code = _CODES.get(error.status_code, "bad-request")
+    return JSONResponse({"detail": error.detail, "code": code}, error.status_code, error.headers)
 
 
 class Guard:
@@ -29,42 +32,24 @@ class Guard:
         self.app, self.hosts = app, {"localhost", *(host.lower() for host in hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
-        received = 0
-
-        async def receive_bounded() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MEGABYTE:
-                raise HTTPException(413, _TOO_LARGE)
-            return message
-
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        answer = self._refuse(scope["method"], scope["path"], Headers(scope=scope)) or self.app
-        await answer(scope, receive_bounded, send_with_headers)
+        cause = scope["type"] == "http" and self._objection(scope["path"], Headers(scope=scope))
+        answer = refused(HTTPException(403, cause)) if cause else self.app
+        await answer(scope, receive, send_with_headers)
 
-    def _refuse(self, method: str, path: str, headers: Headers) -> Response | None:
+    def _objection(self, path: str, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         # Another site can point a name of its own at this address, and would then count as the same origin.
         if name not in self.hosts and not _is_address(name):
-            return refusal(403, f"this server does not answer to {quoted(name)}: start it with --allow-host")
-        if not path.startswith("/api/"):
-            return None
+            return f"this server does not answer to {quoted(name)}: start it with --allow-host"
         origin = headers.get("origin", f"//{host}").lower().partition("//")[2]
-        if origin != host or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            return refusal(403, "a page of another site may not use this API")
-        has_body = headers.get("content-length", "0") != "0" or "transfer-encoding" in headers
-        kind = headers.get("content-type", "").partition(";")[0].strip().lower()
-        if method == "POST" and has_body and kind != "application/json":
-            return refusal(415, "send JSON, with the header Content-Type: application/json")
-        return None
+        foreign = origin != host or headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        return "a page of another site may not use this API" if foreign and path.startswith("/api/") else None
 
 
 def _is_address(name: str) -> bool:
@@ -73,3 +58,21 @@ def _is_address(name: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+async def read_json(request: Request) -> tuple[object, int]:
+    """The body, which is None if there is none, and its size."""
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > MEGABYTE:
+            raise HTTPException(413, "the request is larger than the limit of 1 MB")
+    if (
+        content
+        and request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json"
+    ):
+        raise HTTPException(415, "send JSON, with the header Content-Type: application/json")
+    try:
+        return json.loads(content or "null"), len(content)
+    except (ValueError, RecursionError) as error:
+        raise HTTPException(400, f"the body is not JSON: {error}") from None

@@ -8,6 +8,7 @@ from threading import Thread
 
 from sunkcost import compiling
 from sunkcost.errors import InputError, within
+from sunkcost.web.routes import COMPILING
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = {"0.0.0.0": LOOPBACK, "::": "::1"}
@@ -30,8 +31,8 @@ def serve(
         listeners = [stack.enter_context(_listen(host, port))]
         port = listeners[0].getsockname()[1]
         listeners += [stack.enter_context(_listen(other, port)) for other in also_on]
-        waiting = compiling.missing()
-        Thread(target=_warm_up, args=[waiting], daemon=True).start()
+        COMPILING[:] = compiling.missing()
+        Thread(target=_warm_up, daemon=True).start()
         # Compiling has begun before the slow imports.
         import uvicorn
 
@@ -39,7 +40,6 @@ def serve(
 
         name = socket.gethostname()
         app = create_app(hosts=[host, *also_on, name, f"{name}.local", *allow_hosts])
-        app.state.compiling = waiting
         config = uvicorn.Config(app, log_level="warning", limit_concurrency=_CONNECTIONS, ws="none")
         ready(url(EVERYWHERE.get(host, host), port))
         sys.setswitchinterval(_SWITCH_SECONDS)
@@ -66,13 +66,13 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _warm_up(waiting: list[str]) -> None:
+def _warm_up() -> None:
     """Compile the classic Advisor's parts, and only then the rest. Loading each spares a request the wait."""
     for parts in (compiling.FIRST_ADVICE, compiling.PARTS):
-        for part in compiling.compile_each([part for part in parts if part in waiting]):
+        for part in compiling.compile_each([part for part in parts if part in COMPILING]):
             try:
                 compiling.PARTS[part]()
             finally:
-                waiting.remove(part)
+                COMPILING.remove(part)
     for load in compiling.PARTS.values():
         load()

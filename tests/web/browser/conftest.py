@@ -11,6 +11,7 @@ import uvicorn
 from pages import DEVICES, PATIENCE
 from playwright.sync_api import sync_playwright
 
+from sunkcost.session.saved import games_folder
 from sunkcost.web.app import create_app
 
 
@@ -30,14 +31,14 @@ def browser(playwright):
     return playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
-@pytest.fixture(scope="module")
-def games(tmp_path_factory):
-    return tmp_path_factory.mktemp("games")
+@pytest.fixture
+def games():
+    return games_folder() / "web"
 
 
 @pytest.fixture(scope="module")
-def address(games):
-    server = uvicorn.Server(uvicorn.Config(create_app(folder=games), log_config=None, ws="none"))
+def address():
+    server = uvicorn.Server(uvicorn.Config(create_app(), log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         thread = threading.Thread(target=server.run, args=[[listener]])

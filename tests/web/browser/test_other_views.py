@@ -85,11 +85,9 @@ def test_watch_a_whole_game_and_then_a_refused_one(page):
     expect(menu(page, "First agent")).to_have_value("densty")
 
 
-def test_the_api_page_tries_a_route(page):
-    page.goto("/docs")
-    page.get_by_text("/api/odds").click()
-    press(page, "Send")
-    expect(page.locator("pre:visible")).to_contain_text('"layouts"')
+def test_an_old_link_to_the_api_page_opens_it(page):
+    visit(page, "docs")
+    expect(heading(page, "POST /api/odds")).to_be_visible()
 
 
 def tab_to(page, selector):

@@ -5,11 +5,11 @@ import { Refusal, pause, toast } from "./dom.js";
 const TRIES = 3;
 const SILENT = "the server does not answer: is it still running, and is this device on its network?";
 
-/** GET, or POST if there is a body. A refusal carries its `status`, and the `entry` to blame if any. */
-export async function request(path, body, signal, tries = TRIES) {
+/** The page's one way to the engine: GET, or POST with a body. A refusal has its `status`, `code` and any `entry`. */
+export async function api(route, body, signal, tries = TRIES) {
   const headers = { "Content-Type": "application/json" };
   const post = { method: "POST", headers, body: JSON.stringify(body) };
-  const response = await fetch(path, { ...(body && post), signal }).catch(() => null);
+  const response = await fetch(`api/${route}`, { ...(body && post), signal }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   signal?.throwIfAborted();
   if (response?.ok && answer) return answer;
@@ -20,13 +20,11 @@ export async function request(path, body, signal, tries = TRIES) {
     const milliseconds = 1000 * (parseInt(response.headers.get("Retry-After") ?? 1) || 0);
     toast("The server is busy. Trying again…", milliseconds);
     await pause(milliseconds);
-    return request(path, body, signal, tries - 1);
+    return api(route, body, signal, tries - 1);
   }
   const cause = answer?.detail ?? (status === 503 ? "the server is busy" : `the server answered ${status}`);
-  throw Object.assign(new Refusal(cause), { status, entry: answer?.entry });
+  throw Object.assign(new Refusal(cause), { status, code: answer?.code, entry: answer?.entry });
 }
-
-export const api = (route, body, signal) => request(`api/${route}`, body, signal);
 
 /** Whether what was asked is at fault, so that asking again is of no use. */
 export const isFinal = (error) => error.status === 422 || error.status === 404;

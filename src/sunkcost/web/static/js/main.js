@@ -3,20 +3,19 @@
 
 import { advisor } from "./advisor/view.js";
 import { api } from "./api.js";
-import { docs } from "./docs.js";
 import { button, capital, fill, h, memory, sentence, setAttribute, toast } from "./dom.js";
 import { keepFocus } from "./input.js";
 import { play } from "./play/view.js";
 import { review } from "./review/view.js";
 import { watch } from "./watch.js";
 
-const VIEWS = { advisor, play, review, watch, docs };
+const VIEWS = { advisor, play, review, watch, docs: () => location.replace("docs") };
 const main = document.querySelector("main");
 let leaving;
 
 async function show() {
   const [, named, query] = location.hash.match(/^#\/(\w+)\??(.*)/s) ?? [];
-  const name = Object.hasOwn(VIEWS, named) ? named : location.pathname.endsWith("/docs") ? "docs" : "advisor";
+  const name = Object.hasOwn(VIEWS, named) ? named : "advisor";
   leaving?.abort();
   const { signal } = (leaving = new AbortController());
   document.title = `${capital(name)} · sunkcost`;
@@ -61,7 +60,7 @@ setTheme(memory.get("theme"));
 // A page on a home screen opens without the address that held the advisor's game.
 const advised = memory.get("advisor");
 if (advised) document.querySelector('[data-view="advisor"]').href = advised;
-if (advised && !location.hash && location.pathname.endsWith("/")) history.replaceState(null, "", advised);
+if (advised && !location.hash) history.replaceState(null, "", advised);
 for (const action of ["click", "keydown", "change"]) addEventListener(action, () => toast(""), true);
 keepFocus(main);
 addEventListener("hashchange", show);

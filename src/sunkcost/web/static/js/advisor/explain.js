@@ -19,7 +19,7 @@ export function explainPanel(game) {
   const [maps, notes] = [h(".maps"), h(".stack")];
   const summary = h("summary", "Explain: the ensemble's maps and their blend");
   const body = h(".stack", h("p.note", ABOUT), notes, maps);
-  const element = h("details.card.route", { ontoggle: draw }, summary, body);
+  const element = h("details.card.explain", { ontoggle: draw }, summary, body);
 
   async function draw() {
     const { question, position, signal, stale, problem } = game;

@@ -114,7 +114,7 @@ export class Game {
       this.why = await askWhy({ ...question, ...wanted }, signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (this.state.agent && error.message.includes("was trained for")) return this.#dropStranger();
+      if (this.state.agent && error.code === "not-trained") return this.#dropStranger();
       Object.assign(this, { problem: error, odds: this.stale ? null : this.odds, stale: false });
     }
     this.changed();

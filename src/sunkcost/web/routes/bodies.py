@@ -1,0 +1,115 @@
+"""What a request may say. It cannot name a file, a class or a command, or rules that cost too much."""
+
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sunkcost.errors import InputError, unknown
+from sunkcost.game import MAX_SHIPS, MAX_SIDE, Fleet, Position, Rules
+from sunkcost.game.limits import table_size
+from sunkcost.inference.belief import Belief
+from sunkcost.opponents.learning import believed
+from sunkcost.opponents.prior import PRIORS
+from sunkcost.opponents.profile_files import existing
+from sunkcost.opponents.profiles import Profile
+from sunkcost.session.computer import built_in
+from sunkcost.session.race import Race
+
+CELLS = MAX_SIDE**2
+_MOST_SHAPES, _LARGEST_TABLE = 8, 11_000
+"""The tables of a rule set grow with the square of its `table_size`. Eight lengths stay below that."""
+MAX_PROFILES = 100
+FLEET = "A1-A5 C1-C4 E1-E3 G1-G3 I1-I2"
+
+Word = Annotated[str, Field(max_length=60)]
+Line = Annotated[str, Field(max_length=1000)]
+Cells = Annotated[str, Field(max_length=8 * CELLS)]
+Start = Annotated[int, Field(ge=0, le=CELLS, description="0, or the `next` of the answer before.")]
+Seed = Annotated[int, Field(ge=0, lt=2**53, description="The same seed gives the same answer.")]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @classmethod
+    def example(cls) -> dict[str, Any]:
+        return {name: field.examples[0] for name, field in cls.model_fields.items() if field.examples}
+
+
+class Ruled(Body):
+    rules: str | dict[str, Any] = Field("classic", description="A preset, or the keys of a rule file.")
+    labelled: bool = Field(True, description="False if text says A1 whatever the labels, as answers do.")
+
+    def game_rules(self) -> Rules:
+        rules = Rules.from_json({"preset": self.rules} if isinstance(self.rules, str) else self.rules)
+        if len(set(rules.shapes)) > _MOST_SHAPES:
+            raise InputError(f"the server takes at most {_MOST_SHAPES} different ship lengths or shapes")
+        if table_size(rules.size, rules.fleet, rules.flip) > _LARGEST_TABLE:
+            raise InputError("the server takes fewer shapes on so large a board")
+        return rules
+
+    def read_fleet(self, text: str, rules: Rules) -> Fleet:
+        return Fleet.parse(text, rules, labelled=self.labelled)
+
+
+class Positioned(Ruled):
+    position: str = Field("", description="The shots so far, or a pasted grid.", examples=["F6 hit"])
+    signs: Line | None = Field(None, description="A grid's own signs, such as `unshot=~ miss=! hit=*`.")
+
+    def parsed(self) -> Position:
+        return Position.parse(self.position, self.game_rules(), signs=self.signs, labelled=self.labelled)
+
+
+class Believing(Positioned):
+    prior: Word = Field("uniform", description=f"How fleets are thought to be placed: {', '.join(PRIORS)}.")
+    profile: Word | None = Field(None, description="The name of an opponent's profile.")
+    seed: Seed = 0
+
+    def belief(self, rules: Rules, before: Position | None = None) -> Belief:
+        """The same object from one request to the next, until the profile changes."""
+        if self.prior not in PRIORS:
+            raise unknown("prior", self.prior, PRIORS)
+        if self.profile is None:
+            return _belief(rules, self.prior)
+        file = existing(self.profile).stat()
+        return _belief(rules, self.prior, self.profile, before, (file.st_ino, file.st_mtime_ns, file.st_size))
+
+
+@lru_cache(maxsize=4)
+def _belief(
+    rules: Rules, prior: str, profile: str | None = None, before: Position | None = None, _file: object = None
+) -> Belief:
+    return believed(rules, prior, profile, before)
+
+
+class Advised(Believing):
+    agent: Word | None = Field(None, description="A built-in agent; by default the strongest.")
+
+    def adviser(self) -> str | None:
+        return None if self.agent is None else built_in(self.agent)
+
+
+class AdviceBody(Advised):
+    shots: int | None = Field(None, ge=1, le=MAX_SHIPS, description="By default 1; in Salvo, a full volley.")
+
+
+class TwoBoards(Positioned):
+    mine: Cells | None = Field(None, description="Your own fleet, in a game of two boards.", examples=[FLEET])
+    incoming: Cells = Field("", description="The cells that they have fired at, in order.", examples=["C3"])
+    first: Literal["you", "them"] = "you"
+
+    def race(self, position: Position) -> Race | None:
+        if self.mine is not None:
+            return Race.of(
+                position, self.read_fleet(self.mine, position.rules), self.incoming, first=self.first
+            )
+        if self.incoming.strip():
+            raise InputError("their shots need your fleet: give 'mine' too")
+        return None
+
+
+def check_room_for(profile: str | None) -> None:
+    names = Profile.names() if profile else []
+    if len(names) >= MAX_PROFILES and profile not in names:
+        raise InputError(f"the server makes no new profile once there are {MAX_PROFILES}")
