@@ -110,9 +110,22 @@ def test_a_game_is_kept_though_their_fleet_was_never_shown(cli, text):
     profile.record(RULES, incoming=theirs, outgoing=ours)
     profile.record(RULES, Fleet.parse(FLEET), outgoing=ours)
     assert [game.outgoing for game in profile.games()] == [ours, ours, None]
-    assert [incoming for _, _, incoming in profile.games()] == [None, theirs, None]
+    assert [game.incoming for game in profile.games()] == [None, theirs, None]
     shown = cli("profile show Ann --json").json
     assert (shown["fleets"], shown["unseen_fleets"], shown["searches"]) == (1, 2, 1)
+
+
+def test_a_game_with_an_id_has_one_record_and_can_be_taken_back():
+    profile, slip, mended = Profile.open("Ann", create=True), *map(Position.parse, ("E5 hit", "E5 miss"))
+    profile.record(RULES, outgoing=slip, game="one")
+    profile.record(RULES, outgoing=slip)
+    profile.record(RULES, outgoing=slip, game="two")
+    assert profile.record(RULES, outgoing=mended, game="one") == 3
+    assert [game[3:] for game in profile.games()] == [(slip, None), (slip, "two"), (mended, "one")]
+    assert profile.undo(game="two") == 2
+    with pytest.raises(InputError, match="no game to take back"):
+        profile.undo(game="two")
+    assert [game.game for game in profile.games()] == [None, "one"]
 
 
 def test_shots_that_no_fleet_explains_are_not_recorded():

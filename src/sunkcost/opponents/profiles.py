@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from sunkcost.errors import InputError, quoted
 from sunkcost.game import Fleet, Position, Rules
@@ -19,30 +19,18 @@ REMEMBERED = 200
 """How many of the latest fleets, and of the latest games' shots, are learned from. The file keeps all."""
 
 
-class _Triple(NamedTuple):
+class Sighting(NamedTuple):
+    """What one game showed of an opponent."""
+
     rules: Rules
-    fleet: Fleet | None
+    fleet: Fleet | None = None
     """The fleet that they hid."""
-    incoming: Position | None
+    incoming: Position | None = None
     """The shots that they fired."""
-
-
-class Sighting(_Triple):
-    """What one game showed of an opponent. Programs unpack it, so it stays a tuple of three."""
-
     outgoing: Position | None = None
-    """Our shots at their fleet, if that was never shown."""
-
-    def __new__(
-        cls,
-        rules: Rules,
-        fleet: Fleet | None = None,
-        incoming: Position | None = None,
-        outgoing: Position | None = None,
-    ) -> Self:
-        game = super().__new__(cls, rules, fleet, incoming)
-        game.outgoing = None if fleet else outgoing
-        return game
+    """Our shots at their fleet. They are kept only if that was never shown."""
+    game: str | None = None
+    """The game's id. A profile holds one record for each."""
 
 
 class _Entry(Fields):
@@ -50,6 +38,7 @@ class _Entry(Fields):
     fleet: str | None
     incoming: str | None
     outgoing: str | None = None
+    game: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +70,7 @@ class Profile:
                     _fleet(entry.fleet, own, rules or own) if entry.fleet else None,
                     Position.parse(entry.incoming, own) if entry.incoming else None,
                     Position.parse(entry.outgoing, own) if entry.outgoing else None,
+                    entry.game,
                 )
                 for own, entry in entries
             ][::-1]
@@ -91,28 +81,34 @@ class Profile:
         fleet: Fleet | None = None,
         incoming: Position | None = None,
         outgoing: Position | None = None,
-    ) -> None:
-        """Add one game, finished or not. Our shots, `outgoing`, stand in for a `fleet` that was not shown."""
-        self.extend([Sighting(rules, fleet, incoming, outgoing)])
+        *,
+        game: str | None = None,
+    ) -> int:
+        """Add one game, finished or not, in place of any with the same id. Returns how many there are."""
+        return self.extend([Sighting(rules, fleet, incoming, outgoing, game)])
 
     def extend(self, games: Iterable[Sighting]) -> int:
-        """Add several games, all or none. Returns how many the profile then holds."""
+        """Record several games, all or none."""
         added = [_stored(game) for game in games]
         with locked(self.path):
             file = ProfileFile.read(self.path)
-            file.games += added
+            for entry in added:
+                if "game" in entry:
+                    file.games = _without(file.games, entry["game"])
+                file.games.append(entry)
             file.write(self.path)
         return len(file.games)
 
-    def undo(self) -> int:
-        """Take back the game added last. Returns how many are left."""
+    def undo(self, game: str | None = None) -> int:
+        """Take back the game with this id, or else the one recorded last. Returns how many are left."""
         with locked(self.path):
             file = ProfileFile.read(self.path)
-            if not file.games:
-                raise InputError(f"the profile {quoted(self.name)} has no game to take back")
-            file.games.pop()
+            kept = _without(file.games, game) if game else file.games[:-1]
+            if len(kept) == len(file.games):
+                raise InputError(f"the profile {quoted(self.name)} has no game to take back", "not-recorded")
+            file.games = kept
             file.write(self.path)
-        return len(file.games)
+        return len(kept)
 
     def delete(self) -> None:
         with locked(self.path):
@@ -198,17 +194,20 @@ def _entries(path: Path, rules: Rules | None) -> Iterator[Iterator[tuple[Rules, 
 
 def _fleet(text: str, own: Rules, wanted: Rules) -> Fleet:
     fleet = Fleet.parse(text, own)
-    return fleet if wanted is own else Fleet.parse(str(fleet), wanted)
+    return fleet if wanted is own else Fleet.parse(str(fleet), wanted, labelled=False)
 
 
 def _setting(rules: Rules) -> object:
     return rules.size, sorted(ship.length for ship in rules.fleet), rules.touch, rules.quirks
 
 
-def _stored(game: Sighting) -> dict[str, Any]:
-    game = game if isinstance(game, Sighting) else Sighting(*game)
-    rules, fleet, incoming = game
-    outgoing = game.outgoing if game.outgoing and game.outgoing.shots else None
+def _without(stored: list[Any], game: str) -> list[Any]:
+    return [entry for entry in stored if not isinstance(entry, dict) or entry.get("game") != game]
+
+
+def _stored(seen: Sighting) -> dict[str, Any]:
+    rules, fleet, incoming, outgoing, game = seen
+    outgoing = outgoing if outgoing and outgoing.shots and not fleet else None
     if not (fleet or outgoing or (incoming and incoming.shots)):
         raise InputError("nothing to record: give the opponent's fleet, your shots at it, or their shots")
     if any(part.rules != rules for part in (fleet, incoming, outgoing) if part):
@@ -221,4 +220,6 @@ def _stored(game: Sighting) -> dict[str, Any]:
 
         check_possible(outgoing)
         texts["outgoing"] = str(outgoing)
+    if game:
+        texts["game"] = str(game)
     return {"rules": rules.to_json(), **texts}
