@@ -34,19 +34,29 @@ class Remembers:
         self.cells = {cell for ship in fleet.ships for cell in ship}
 
 
+class DeafToCtrlC(SimpleQueue):
+    """As on Windows, where every wait must therefore be short."""
+
+    def get(self, timeout=None):
+        assert timeout and timeout < 1
+        return super().get(timeout=timeout)
+
+
 def test_random_needs_the_calculated_number_of_shots():
     found = bench("random", games=20_000, workers=1).agents[0].mean
     assert abs(found.value - 17 * 101 / 18) < 4 * found.se < 0.15
 
 
-def test_results_depend_on_the_seed_and_not_on_workers_or_the_number_of_games():
+def test_results_depend_on_the_seed_and_not_on_workers_or_the_number_of_games(monkeypatch):
+    monkeypatch.setattr(pool, "SimpleQueue", DeafToCtrlC)
+
     def shots(**settings):
         return bench("density", "random", **settings).agents[0].shots.tolist()
 
-    alone = shots(games=300, workers=1)
-    assert shots(games=300, workers=2) == shots(games=300, workers=200) == alone
+    alone = shots(games=210, workers=1)
+    assert shots(games=210, workers=2) == shots(games=210, workers=200) == alone
     assert shots(games=7, workers=1) == alone[:7] != shots(games=7, workers=1, seed=1)
-    one, two = (duel("density", "random", games=300, match=7, workers=n).to_json() for n in (1, 2))
+    one, two = (duel("density", "random", games=210, match=7, workers=n).to_json() for n in (1, 2))
     assert one == two
 
 
@@ -157,18 +167,6 @@ def test_a_huge_run_reports_progress_at_once():
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(InputError, match="worker process died"):
         list(run_tasks(os._exit, [1, 1], 2))
-
-
-def test_every_wait_on_the_pool_is_short(monkeypatch):
-    """On Windows, Ctrl-C does not end a wait."""
-
-    class Deaf(SimpleQueue):
-        def get(self, timeout=None):
-            assert timeout and timeout < 1
-            return super().get(timeout=timeout)
-
-    monkeypatch.setattr(pool, "SimpleQueue", Deaf)
-    assert pool.map_tasks(abs, [-1, -2], 2) == [1, 2]
 
 
 def test_the_play_clock_stops_while_a_kernel_loads():

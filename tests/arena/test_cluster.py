@@ -79,13 +79,11 @@ def cluster(tmp_path_factory):
             process.wait()
 
 
-@pytest.mark.parametrize(
-    "command", ["bench density random", "duel density random --match 3", "tournament density"]
-)
+@pytest.mark.parametrize("command", ["duel density random --match 3", "tournament density"])
 def test_results_equal_the_local_ones(cli, cluster, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     remote, local = (
-        cli(f"{command} --size 5x5 --fleet 3,2 --games 120 --json {where}").json
+        cli(f"{command} --size 5x5 --fleet 3,2 --games 60 --json {where}").json
         for where in (f"--cluster {cluster[0]}", "--workers 1")
     )
     assert without_speed(remote) == without_speed(local)

@@ -75,3 +75,8 @@ def test_bad_input_is_refused(cli, tmp_path):
     assert cli("replay random --game -1").refuses("game")
     assert cli("replay random --file x").refuses("not both")
     assert cli("replay --file", tmp_path / "game.txt").refuses("impossible")
+
+
+def test_text_has_the_players_labels_and_json_the_standard_ones(cli):
+    command = "replay random --size 1x2 --fleet 2 --labels 'Б 0-1'"
+    assert "Б0 " in cli(command).out and "A1 " in cli(command, "--json").json["sides"][0]["position"]

@@ -94,6 +94,21 @@ def test_a_stored_tournament_gives_the_same_result_report_and_games(cli, tmp_pat
     assert "Head to head" in (tmp_path / "report.html").read_text()
 
 
+def test_labels_change_no_game_and_nothing_that_is_stored():
+    class Corner:
+        def place(self, rules, rng):
+            return "A1-A3 B1-B2"
+
+        def shoot(self, position, rng):
+            return position.rules.cell_name(position.unshot[0])
+
+    rules = Rules.load(size="4x4", fleet="3,2", labels="A-D 0-3")
+    for placer in (None, Corner):
+        duel(Corner, Corner, rules=rules, placer=placer, games=1, store=f"{bool(placer)}.db")
+        assert str(StoredRun(f"{bool(placer)}.db").replay().sides[0].fleet) == "A1-A3 B1-B2"
+    assert "Turn 1, Corner (a): A0 hit" in StoredRun("True.db").replay().text()
+
+
 def test_a_forfeited_game_is_replayed_without_its_bot(cli, tmp_path):
     fault = duel("bot.py:Bot", "random", rules="salvo", games=16, store="run.db", workers=1).faults[0]
     (tmp_path / "bot.py").unlink()

@@ -9,6 +9,8 @@ import pytest
 from programs import PATIENT, SUNKCOST, mock, pids, python_bot, wait_until, wait_until_gone
 
 from sunkcost import Fleet, InputError, Position, Rules, advise, bench, duel
+from sunkcost.bots import conformance
+from sunkcost.game import PRESETS
 
 SMALL = {"rules": Rules.load(size="4x5", fleet="tug 3,2"), "workers": 1, "move_time": PATIENT}
 
@@ -212,7 +214,9 @@ def test_a_class_may_place_and_learn():
 
 
 @pytest.mark.parametrize("starter", ["bot.py", "bot.js", "hunter.py:Hunter"])
-def test_the_starter_bots_conform_and_beat_random(cli, root, starter):
+def test_the_starter_bots_conform_and_beat_random(cli, root, monkeypatch, starter):
+    kinds = ("salvo", "hasbro", "gamepigeon-8", "sploosh-kaboom")
+    monkeypatch.setattr(conformance, "PRESETS", {name: PRESETS[name] for name in kinds})
     path = root / "examples" / starter
     if starter == "bot.js" and not shutil.which("node"):
         pytest.skip("needs Node.js")

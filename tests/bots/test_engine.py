@@ -45,7 +45,7 @@ def wired(monkeypatch):
         *(("density", name) for name in ("classic", "salvo", "hasbro", "russian", "gamepigeon-8")),
         ("density", Rules.load(size="5x7", fleet="3,3,tug 2", feedback="silent")),
         ("memory", "classic"),
-        ("adaptive", "classic"),
+        ("adaptive", Rules.load(size="6x6", fleet="3,2,2")),
         ("adaptive", Rules.load(size="6x6", fleet="3,2,2", turns="salvo")),
     ],
 )

@@ -11,28 +11,28 @@ from pettingzoo.test import api_test, seed_test
 from sunkcost import Fleet, InputError, Position, Rules, bench
 from sunkcost.envs import duel, observe
 from sunkcost.envs.openspiel import OpenSpielBot
-from sunkcost.game.presets import PRESETS
 
 ID = "sunkcost/Battleship-v0"
+KINDS = ["classic", "salvo", "hasbro", "gamepigeon-8", "sploosh-kaboom"]
+"""Between them, every kind of turn, and a limit."""
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", KINDS)
 def test_gymnasium_accepts_the_solo_environment(preset):
     check_env(gymnasium.make(ID, rules=preset).unwrapped)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", KINDS)
 def test_pettingzoo_accepts_the_duel(preset):
     api_test(duel.env(rules=preset), num_cycles=200)
     seed_test(lambda: duel.env(rules=preset), num_cycles=50)
 
 
 @pytest.mark.parametrize("turns", ["single", "salvo"])
-@pytest.mark.parametrize("feedback", ["silent", "sunk", "name", "reveal", "name-hits"])
-def test_the_compiled_environment_plays_as_the_plain_one(feedback, turns):
+def test_the_vector_plays_as_gymnasiums_own_over_single_games(turns):
     settings = {
-        "rules": Rules.load(size="3x4", fleet="tug 2,2,2,1", feedback=feedback, turns=turns),
+        "rules": Rules.load(size="3x4", fleet="tug 2,2,2,1", turns=turns),
         "max_steps": 17,
     }
     pair = [gymnasium.make_vec(ID, 3, mode, render_mode="ansi", **settings) for mode in ("sync", None)]
@@ -139,16 +139,20 @@ def test_a_repeat_wastes_a_turn():
         gymnasium.make_vec(ID, 2).step(np.array([0, 100]))
 
 
-@pytest.mark.parametrize("preset", ["hasbro", "salvo", "gamepigeon-8"])
-def test_an_episode_scores_as_bench_and_shows_only_the_position(preset):
-    env, total, over = gymnasium.make(ID, rules=preset).unwrapped, 0, False
-    _, info = env.reset(seed=3)
-    while not over:
-        observation, reward, over, _, info = env.step(info["action_mask"].argmax())
-        total += reward
-        pending = tuple(np.flatnonzero(observation[3]))
-        assert (observation == observe(Position(env.rules, env.position.shots, pending=pending))).all()
-    assert env.position.finished and total == -len(env.position.shots)
+@pytest.mark.parametrize("turns", ["single", "salvo"])
+@pytest.mark.parametrize("feedback", ["silent", "sunk", "name", "reveal", "name-hits"])
+def test_an_episode_scores_as_bench_and_shows_what_the_plain_referee_says(feedback, turns):
+    rules = Rules.load(size="3x5", fleet="tug 2,2,2,1", feedback=feedback, turns=turns, blocked="B2")
+    env, rng = gymnasium.make(ID, rules=rules).unwrapped, np.random.default_rng(0)
+    for seed in range(4):
+        (_, info), total, over, chosen = env.reset(seed=seed), 0, False, []
+        while not over:
+            chosen.append(rng.choice(np.flatnonzero(info["action_mask"])))
+            observation, reward, over, _, info = env.step(chosen[-1])
+            total += reward
+            pending = tuple(np.flatnonzero(observation[3]))
+            assert (observation == observe(Position(rules, env.position.shots, pending=pending))).all()
+        assert env.position.finished and [shot.cell for shot in env.position.shots] == chosen[: -int(total)]
 
 
 def test_the_planes():

@@ -71,7 +71,7 @@ def test_the_arena_a_replay_and_the_environment_duel_as_the_plain_game(turns):
         assert fired[0] == fired[1] and ("A draw" in shown.text()) == (game.winner is None)
 
         env.reset(seed=number)
-        game = Game(tuple(target.referee.fleet for target in env.unwrapped._targets.values())[::-1])
+        game = Game(tuple(env.unwrapped._targets.referee(side).fleet for side in (1, 0)))
         while not game.over:
             volley = in_order(game)
             for cell in volley.cells:

@@ -78,7 +78,8 @@ class Replay:
     def of_played(contest: Contest, played: Played) -> "Replay":
         """The first game of `played`, from its moves."""
         sides = played.records[0]
-        referees = [Referee(tables(contest.rules).decode(fleet)) for fleet in sides["target"]]
+        ships = [tables(contest.rules).decode(fleet).ships for fleet in sides["target"]]
+        referees = [Referee(Fleet(contest.rules, each)) for each in ships]
         starter = int(contest.starters(np.array([played.start]))[0])
         turns = tuple(_turns(referees, [cells[cells >= 0].tolist() for cells in sides["cells"]], starter))
         named = zip(contest.labels, referees, strict=True)
@@ -100,9 +101,9 @@ class Replay:
         played, drawn = self.turns[:turns], []
         for i, side in enumerate(self.sides):
             shots = [shot for turn in played if turn.side == i for shot in turn.shots]
-            fresh = played[-1].shots if played and played[-1].side == i else ()
+            latest = played[-1].shots if played and played[-1].side == i else ()
             title = [f"   {self._name(i)} shoots at:"] if len(self.sides) > 1 else []
-            drawn.append([*title, *_board(self.rules, side.fleet, shots, fresh)])
+            drawn.append([*title, *_board(self.rules, side.fleet, shots, latest)])
         width, rows = max(map(len, drawn[0])) + 4, zip(*drawn, strict=True)
         return "\n".join("".join(part.ljust(width) for part in row).rstrip() for row in rows)
 
@@ -112,7 +113,9 @@ class Replay:
         legend = LEGEND + "   + shaped ship" * (not self.rules.is_straight)
         parts = [legend + f"   {ISLAND} island" * bool(self.rules.blocked), "", self.boards(0), ""]
         for n, turn in enumerate(self.turns, 1):
-            parts.append(f"Turn {n}, {self._name(turn.side)}: {', '.join(self._said(turn))}")
+            parts.append(
+                f"Turn {n}, {self._name(turn.side)}: {', '.join(self._entries(turn, labelled=True))}"
+            )
             if n == len(self.turns) or (every and n % every == 0):
                 parts += ["", self.boards(n), ""]
         if self.faults:
@@ -136,7 +139,7 @@ class Replay:
                 {"agent": agent, "target": str(fleet) if fleet else None, "position": str(position)}
                 for agent, position, fleet in self.sides
             ],
-            "turns": [{"side": turn.side, "shots": self._said(turn)} for turn in self.turns],
+            "turns": [{"side": turn.side, "shots": self._entries(turn)} for turn in self.turns],
             "winner": self.winner,
             "faults": [fault._asdict() for fault in self.faults],
         }
@@ -144,8 +147,8 @@ class Replay:
     def _name(self, side: int) -> str:
         return self.sides[side].agent + (f" ({'ab'[side]})" if len(self.sides) > 1 else "")
 
-    def _said(self, turn: Turn) -> list[str]:
-        return [shot.text(self.rules) for shot in turn.shots]
+    def _entries(self, turn: Turn, labelled: bool = False) -> list[str]:
+        return [shot.text(self.rules, labelled=labelled) for shot in turn.shots]
 
 
 def replay(
@@ -187,7 +190,7 @@ def _turns(referees: Sequence[Referee], cells: Sequence[list[int]], side: int) -
         side = other
 
 
-def _board(rules: Rules, fleet: Fleet | None, shots: Sequence[Shot], fresh: Sequence[Shot]) -> list[str]:
+def _board(rules: Rules, fleet: Fleet | None, shots: Sequence[Shot], latest: Sequence[Shot]) -> list[str]:
     signs = [f" {ISLAND} " if cell in rules.blocked else " * " for cell in range(rules.cells)]
     for ship in fleet.ships if fleet else ():
         along_letter = ship[0] // rules.size[1] == ship[-1] // rules.size[1]
@@ -195,5 +198,5 @@ def _board(rules: Rules, fleet: Fleet | None, shots: Sequence[Shot], fresh: Sequ
         for cell in ship:
             signs[cell] = sign if is_line(ship, rules) else " + "
     for shot in shots:
-        signs[shot.cell] = f"[{SIGNS[shot.result]}]" if shot in fresh else f" {SIGNS[shot.result]} "
+        signs[shot.cell] = f"[{SIGNS[shot.result]}]" if shot in latest else f" {SIGNS[shot.result]} "
     return "".join(pieces(rules, lambda cell: signs[cell], 3)).split("\n")

@@ -43,7 +43,7 @@ def describe(command: str, contests: Sequence[Contest], files: set[Path]) -> dic
 def contests_of(settings: dict[str, Any]) -> list[Contest]:
     rules, listed = Rules.from_json(settings["rules"]), None
     if settings["fleets"]:
-        fleets = (Fleet.parse(text, rules) for text in settings["fleets"])
+        fleets = (Fleet.parse(text, rules, labelled=False) for text in settings["fleets"])
         listed = np.array([tables(rules).encode(fleet) for fleet in fleets], np.int16)
     source = FleetSource(settings["placer"], listed) if settings["placer"] else None
     shared = {key: settings[key] for key in ("seed", "match", "first", "move_time")}

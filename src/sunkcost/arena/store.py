@@ -218,7 +218,7 @@ def _pack(name: str, value: Array, rules: Rules) -> str | bytes:
 
 def _unpack(name: str, stored: Any, rules: Rules) -> Any:
     if name == "target":
-        return tables(rules).encode(Fleet.parse(stored, rules))
+        return tables(rules).encode(Fleet.parse(stored, rules, labelled=False))
     value = np.frombuffer(stored, EXTRAS[name].dtype)
     if name == "cells":
         return [*value, *[-1] * (rules.cells - len(value))]

@@ -27,7 +27,7 @@ class Bot(Agent):
     """Until forfeits are allowed, a fault is an InputError."""
 
     def __init__(self, rules: Rules, name: str) -> None:
-        super().__init__(rules)
+        super().__init__(rules.unlabelled)  # Programs always say A1.
         self.name = name
 
     def allow_forfeits(self) -> dict[int, Forfeit]:

@@ -174,7 +174,7 @@ def _parse_rules(text: str) -> Rules:
         settings = None
     if not isinstance(settings, dict):
         raise InputError("rules takes one JSON object")
-    rules = Rules.from_json(settings)
+    rules = Rules.from_json(settings).unlabelled
     # The protocol leaves out how a board is drawn, and an agent may know a preset only by its whole value.
     return next((each for each in PRESETS.values() if replace(rules, letters=each.letters) == each), rules)
 

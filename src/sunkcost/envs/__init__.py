@@ -1,6 +1,6 @@
 """Environments for reinforcement learning. Importing this registers `sunkcost/Battleship-v0`."""
 
-from sunkcost.envs.target import observe
+from sunkcost.envs.views import observe
 
 try:
     import gymnasium

@@ -8,11 +8,14 @@ from gymnasium.spaces import Box, Discrete
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from sunkcost.envs.setup import METADATA, Setup, new_stream
-from sunkcost.envs.target import Target, observation_shape
-from sunkcost.game import Rules
+from sunkcost.envs.boards import Boards, new_stream
+from sunkcost.envs.views import METADATA, render
+from sunkcost.game import Rules, keeps_turn, volley_size
+from sunkcost.kernels.core.environment import PENDING
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import PlacerSpec
+
+_SIDES = np.arange(2)
 
 
 class DuelEnv(AECEnv):  # type: ignore[misc]
@@ -31,9 +34,10 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self._setup, self.render_mode = Setup(rules, placer, max_steps, render_mode), render_mode
-        self.rules, self.possible_agents = self._setup.rules, ["player_0", "player_1"]
-        names, (planes, *size) = self.possible_agents, observation_shape(self.rules)
+        self._targets, self.render_mode = Boards(2, rules, placer, max_steps, render_mode), render_mode
+        """What each player shoots at."""
+        self.rules, self.possible_agents = self._targets.rules, ["player_0", "player_1"]
+        names, (planes, *size) = self.possible_agents, self._targets.shape
         self.action_spaces = {name: Discrete(self.rules.cells) for name in names}
         self.observation_spaces = {name: Box(0, 1, (planes + 2, *size), np.int8) for name in names}
         self.np_random = np.random.default_rng()
@@ -45,14 +49,12 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        own = self._setup.given(options, 2)
+        own = self._targets.given(options)
         if seed is not None:
             self.np_random = np.random.default_rng(seed)
         streams = np.full(2, new_stream(self.np_random))
-        fleets = self._setup.fleets(streams, np.arange(2)) if own is None else own[::-1]
+        self._targets.deal(_SIDES, self._targets.draw(streams, _SIDES) if own is None else own[::-1].copy())
         self.agents, self.agent_selection = list(self.possible_agents), self.possible_agents[0]
-        decode = self._setup.placer.tables.decode
-        self._targets = {name: Target(decode(fleet)) for name, fleet in zip(self.agents, fleets, strict=True)}
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
         self._announce()
@@ -62,36 +64,45 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[mover] or self.truncations[mover]:
             self._was_dead_step(action)
             return
-        target, other = self._targets[mover], self._other(mover)
-        if target.aim(action, self._targets[other].referee.afloat) and not self._targets[other].spent:
+        targets, side = self._targets, self.possible_agents.index(mover)
+        other = self.possible_agents[1 - side]
+        if self._aim(side, targets.cell(action)) and not targets.spent[1 - side]:
             self.agent_selection = other
-        if not target.referee.afloat:
+        if not targets.state.afloat[side]:
             self.rewards, self.terminations = {mover: 1.0, other: -1.0}, dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
-        elif target.spent and self._targets[other].spent:
+        elif targets.spent.all():
             self.terminations = dict.fromkeys(self.agents, True)
-        elif target.steps >= self._setup.max_steps:
+        elif targets.steps[side] >= targets.max_steps:
             self.truncations = dict.fromkeys(self.agents, True)
         self._announce()
 
     def observe(self, agent: str) -> Array:
-        defence, own = self._targets[self._other(agent)].referee, np.zeros((2, self.rules.cells), np.int8)
-        own[0, [cell for ship in defence.fleet.ships for cell in ship]] = 1
-        own[1, [shot.cell for shot in defence.position.shots]] = 1
-        return np.concatenate([self._targets[agent].observation, own.reshape(2, *self.rules.size)])
+        side, t = self.possible_agents.index(agent), self._targets.state
+        incoming = t.planes[1 - side, :PENDING].max(axis=0)
+        incoming[list(self.rules.blocked)] = 0
+        planes = np.vstack([t.planes[side], t.owner[1 - side] >= 0, incoming])
+        return planes.reshape(-1, *self.rules.size)
 
     def action_masks(self, agent: str | None = None) -> Array:
         """int8 [cells]: 1 where a player, by default the one to move, has not chosen a cell."""
-        return self._targets[agent or self.agent_selection].mask.copy()
+        return np.array(self._targets.state.mask[self.possible_agents.index(agent or self.agent_selection)])
 
     def render(self) -> Any:
-        return self._setup.render([target.referee for target in self._targets.values()])
+        return render([self._targets.referee(side) for side in (0, 1)], self.render_mode)
 
     def close(self) -> None:
         """There is nothing to free."""
 
-    def _other(self, agent: str) -> str:
-        return self.possible_agents[agent == self.possible_agents[0]]
+    def _aim(self, side: int, cell: int) -> bool:
+        """Whether the turn then ends."""
+        targets, t = self._targets, self._targets.state
+        if not t.loaded[side]:
+            guns = volley_size(self.rules, t.afloat[1 - side])
+            targets.state = t._replace(volley=np.zeros((2, guns), np.int64))
+        hit = t.mask[side, cell] and t.owner[side, cell] >= 0
+        targets.step(np.full(2, cell), idle=np.not_equal(_SIDES, side))
+        return bool(targets.spent[side] or not (t.loaded[side] or keeps_turn(self.rules, bool(hit))))
 
     def _announce(self) -> None:
         self.infos = {name: {"action_mask": self.action_masks(name)} for name in self.agents}

@@ -10,13 +10,11 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from sunkcost.envs.setup import METADATA, Setup, new_stream
-from sunkcost.envs.target import observation_shape, observe
+from sunkcost.envs.boards import Boards, new_stream
+from sunkcost.envs.views import METADATA, render
 from sunkcost.errors import InputError, within
-from sunkcost.game import Position, Referee, Rules, volley_size
-from sunkcost.kernels.core.environment import MISSES, PENDING, Targets, aim
+from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
-from sunkcost.kernels.core.referee import hide
 from sunkcost.opponents.placers.registry import PlacerSpec
 
 
@@ -40,35 +38,20 @@ class SoloVectorEnv(VectorEnv[Array, Array, Array]):
         )
         """Gymnasium's own limit. Unlike `max_steps`, it also truncates a game that has just ended."""
         within("max_episode_steps", self._time_limit, 1, 10**9)
-        self._setup, self.render_mode = Setup(rules, placer, max_steps, render_mode), render_mode
-        self.num_envs, self.rules, self._tables = num_envs, self._setup.rules, self._setup.placer.tables
-        shape, cells, ships = observation_shape(self.rules), self.rules.cells, len(self.rules.fleet)
-        self.single_action_space = Discrete(cells)
-        self.single_observation_space = Box(0, 1, shape, np.int8)
+        self._boards, self.render_mode = Boards(num_envs, rules, placer, max_steps, render_mode), render_mode
+        self.num_envs, self.rules = num_envs, self._boards.rules
+        self.single_action_space = Discrete(self.rules.cells)
+        self.single_observation_space = Box(0, 1, self._boards.shape, np.int8)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self._targets = Targets(
-            owner=np.zeros((num_envs, cells), np.int8),
-            unhit=np.zeros((num_envs, ships), np.int8),
-            planes=np.zeros((num_envs, shape[0], cells), np.int8),
-            mask=np.zeros((num_envs, cells), np.int8),
-            volley=np.zeros((num_envs, volley_size(self.rules)), np.int64),
-            loaded=np.zeros(num_envs, np.int64),
-            unchosen=np.zeros(num_envs, np.int64),
-            in_hand=np.zeros(num_envs, np.int64),
-            afloat=np.zeros(num_envs, np.int64),
-        )
-        self._empty = observe(Position(self.rules)).reshape(-1, cells)
-        self._fleets = np.zeros((num_envs, ships), np.int16)
         self._source, self._streams = self.np_random, self.np_random.integers(2**53, size=num_envs)
-        self._episodes, self._steps = np.zeros((2, num_envs), np.int64)
-        self._over = np.ones(num_envs, bool)
+        self._episodes, self._over = np.zeros(num_envs, np.int64), np.ones(num_envs, bool)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         """One seed gives the games the seeds `seed`, `seed + 1` and so on, if they are reset."""
-        given = self._setup.given(options, self.num_envs, "reset_mask")
+        given = self._boards.given(options, "reset_mask")
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if mask.shape != (self.num_envs,):
             raise InputError(f"reset_mask needs a truth value for each of the {self.num_envs} games")
@@ -94,23 +77,21 @@ class SoloVectorEnv(VectorEnv[Array, Array, Array]):
             )
         if cells.min() < 0 or cells.max() >= self.rules.cells:
             raise InputError(f"an action is a cell from 0 to {self.rules.cells - 1}")
-        rewards = np.zeros(self.num_envs)
-        aim(self._tables.feedback, self._targets, cells.astype(np.int64), self._over, rewards)
-        self._steps += 1
+        rewards = self._boards.step(cells, idle=self._over)
         if self._over.any():
             self._deal(np.flatnonzero(self._over))
-        ended = (self._targets.afloat == 0) | (self._targets.in_hand == 0)
-        out_of_steps = ~ended & (self._steps >= self._setup.max_steps) | (self._steps >= self._time_limit)
+        ended, out_of_steps = self._boards.ends()
+        out_of_steps |= self._boards.steps >= self._time_limit
         self._over = ended | out_of_steps
         observations, info = self._seen()
         return observations, rewards, ended, out_of_steps, info
 
     def action_masks(self) -> Array:
         """int8 [num_envs, cells]: 1 where a cell has not been chosen."""
-        return self._targets.mask.copy()
+        return self._boards.state.mask.copy()
 
     def render(self) -> Any:
-        return tuple(self._setup.render([self._referee(game)]) for game in range(self.num_envs))
+        return tuple(render([self._boards.referee(game)], self.render_mode) for game in range(self.num_envs))
 
     def _reseed(self, games: Array, seeds: Sequence[int | None]) -> None:
         if len(seeds) != self.num_envs:
@@ -120,27 +101,13 @@ class SoloVectorEnv(VectorEnv[Array, Array, Array]):
                 self._streams[game], self._episodes[game] = new_stream(seeding.np_random(seed)[0]), 0
 
     def _deal(self, games: Array, fleets: Array | None = None) -> None:
-        t = self._targets
         if fleets is None:
-            fleets = self._setup.fleets(self._streams[games], self._episodes[games])
-        self._fleets[games], t.owner[games], t.unhit[games] = hide(self._tables.geometry, fleets)
-        t.planes[games], t.mask[games], t.loaded[games] = self._empty, 1 - self._empty[MISSES], 0
-        t.unchosen[games], t.afloat[games] = self.rules.water, len(self.rules.fleet)
-        t.in_hand[games] = self.rules.limit or -1
+            fleets = self._boards.draw(self._streams[games], self._episodes[games])
+        self._boards.deal(games, fleets)
         self._episodes[games] += 1
-        self._steps[games] = 0
 
     def _seen(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        observations = self._targets.planes.reshape(self.num_envs, -1, *self.rules.size).copy()
         info = {"action_mask": self.action_masks(), "_action_mask": np.ones(self.num_envs, bool)}
-        return observations, info
-
-    def _referee(self, game: int) -> Referee:
-        """The shots' order is not kept, but firing the sinkings last draws the same board."""
-        referee = Referee(self._tables.decode(self._fleets[game]))
-        for cell in np.nonzero(self._targets.planes[game, :PENDING])[1].tolist():
-            if cell not in self.rules.blocked:
-                referee.fire(cell)
-        return referee
+        return self._boards.observations, info

@@ -35,6 +35,7 @@ class UserPlacer(Placer):
             asked = zip(self._hiders, seeds.tolist(), strict=False)
             texts = [str(hider.place(self.rules, random.Random(seed))) for hider, seed in asked]
         try:
-            return np.array([self.tables.encode(Fleet.parse(text, self.rules)) for text in texts], np.int16)
+            fleets = [Fleet.parse(text, self.rules, labelled=False) for text in texts]
+            return np.array([self.tables.encode(fleet) for fleet in fleets], np.int16)
         except InputError as error:
             raise InputError(f"{self.who} placed an illegal fleet: {error}") from None
