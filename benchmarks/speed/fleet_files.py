@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import sunkcost
 from benchmarks.speed import Row, fastest
 from sunkcost.game import read_fleets
-from sunkcost.game.fleet import fleet_reader
+from sunkcost.notation.fleets import FleetReader
 
 LINES = 20_000
 
@@ -14,7 +14,7 @@ LINES = 20_000
 def run():
     rules = sunkcost.Rules.load()
     lines = [str(sunkcost.place(rules, seed=seed)) for seed in range(2000)]
-    full = len(lines) / fastest(lambda: list(map(fleet_reader(rules).read, lines)), 1)
+    full = len(lines) / fastest(lambda: list(map(FleetReader(rules).read, lines)), 1)
     with TemporaryDirectory() as folder:
         (path := Path(folder, "fleets.txt")).write_text("\n".join(lines * (LINES // len(lines))))
         speed = LINES / fastest(lambda: read_fleets(path, rules), 2)

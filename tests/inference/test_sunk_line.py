@@ -148,7 +148,8 @@ def test_with_several_cases_the_advised_shot_is_a_likely_one():
         ("One ship is sunk.", (None,)),
         ("sunk: 2 ships", (None, None)),
         *((line, ()) for line in ("SUNK: NONE", "0 sunk", "no ships sunk", "sunk: 0", "sunk: -")),
-        ("Sunk Cost, the game", None),
+        ("The game of the year", None),
+        ("2 sunk: tug and yacht", ("tug", "yacht")),
     ],
 )
 def test_forms_of_the_line(line, sunk):
@@ -167,6 +168,7 @@ def test_forms_of_the_line(line, sunk):
         (GRID + "sunk: tug, 2, 2", "3 cannot be sunk"),
         (GRID + "4 sunk", "the fleet has 3"),
         (GRID + "ships sunk: 2", "a number of ships or a length"),
+        (GRID + "they sunk the big one", "'big'"),
         (GRID + "sunk: 2x1", "lengths or numbers"),
         (GRID + "sunk: 1 of 3", "lengths or numbers"),
         (GRID + "sunk:", "sunk: none"),

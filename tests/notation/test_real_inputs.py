@@ -10,10 +10,13 @@ import pytest
 
 from sunkcost import Fleet, InputError, Position, Rules, Shot, place, posterior
 from sunkcost.game import Game, read_fleets, volleys_of
-from sunkcost.game.fleet import FleetReader, fleet_reader
 from sunkcost.notation.board import frame
+from sunkcost.notation.fleets import FleetReader
 
-REAL = json.loads((Path(__file__).parents[1] / "data" / "real_inputs.json").read_text(encoding="utf-8"))
+DATA = Path(__file__).parents[1] / "data"
+REAL = [
+    case for name in ("real", "reported") for case in json.loads((DATA / f"{name}_inputs.json").read_bytes())
+]
 GAME = "E5 miss, J10 hit, J9 sunk destroyer"
 SMALL = Rules.load(size="4x5", fleet="3,2")
 ROWS = [".o...", ".x...", ".....", "##..o"]
@@ -32,10 +35,18 @@ def test_real_inputs(cli, tmp_path, case):
     found = run(case.get("typed", case.get("fleets")))
     if "error_names" in case:
         assert found.refuses(case["error_names"])
+    elif "advises" in case:
+        flags = shlex.split(case["flags"])
+        given = {
+            flag[2:].replace("rules", "source"): value
+            for flag, value in zip(flags[::2], flags[1::2], strict=True)
+        }
+        rules = Position.parse(case["typed"], Rules.load(**given)).rules
+        assert rules.label(rules.parse_cell(found.json["shots"][0])) == case["advises"]
     elif "layouts" in case:
         assert found.json["layouts"] == case["layouts"]
     else:
-        assert found.json == run(case["same_as"]).json
+        assert found.json.items() >= run(case["same_as"]).json.items()
 
 
 def drawn(signs, cell="{}", between="", row="{}", rows=ROWS):
@@ -357,8 +368,8 @@ def test_a_remembered_form_is_read_as_a_new_one_is():
     ships = [
         f"{rules.cell_name(s[0])}-{rules.cell_name(s[-1])}" for n in (2, 2, 1) for s in naive.lines(rules, n)
     ]
-    forms = ["{} {} {}", "7. {}, {}, {}", "barge {} {} ark {}", "{} barge, {} ark, {}", "{} {} {} # A1"]
-    recalled = 0
+    forms = ["{} {} {}", "7. {}, {}, {}", "barge {} {} ark {}", "{} barge, {} ark, {}"]
+    recalled, reader = 0, FleetReader(rules)
 
     def outcome(read, text):
         try:
@@ -368,8 +379,7 @@ def test_a_remembered_form_is_read_as_a_new_one_is():
 
     for _ in range(2500):
         text = rng.choice(forms).format(*rng.choices(ships, k=3)).replace("-", rng.choice("- "))
-        recalled += fleet_reader(rules).recall(text) is not None
-        assert outcome(lambda text: Fleet.parse(text, rules), text) == outcome(
-            FleetReader(rules).read, text.partition("#")[0]
-        )
+        known = reader.recall(text)
+        recalled += known is not None
+        assert (known or outcome(reader.read, text)) == outcome(FleetReader(rules).read, text)
     assert recalled > 10

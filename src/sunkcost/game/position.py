@@ -8,16 +8,11 @@ from pathlib import Path
 from sunkcost.errors import InputError
 from sunkcost.game.rules import Rules, check_made_for
 from sunkcost.game.shot import Shot
-from sunkcost.notation.cells import with_labels_of
-from sunkcost.notation.grid import Grid, format_grid, split_grid
+from sunkcost.notation.grid import Grid, format_grid
 from sunkcost.notation.html import board_html
-from sunkcost.notation.markup import typed_lines
-from sunkcost.notation.shots import parse_shots
-from sunkcost.notation.signs import parse_legend
+from sunkcost.notation.positions import read_position
 from sunkcost.notation.sunk import Sunk, check_sunk
-from sunkcost.notation.table import entry_lines
 from sunkcost.notation.volleys import format_shots
-from sunkcost.support.files import MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -66,18 +61,13 @@ class Position:
         """Read `E5 miss, E6 hit, E7 sunk destroyer`, a table of shots, or a grid and any later shots.
 
         `signs` gives a grid's own, as in `miss=! hit=*`. Whether any fleet agrees is left to `posterior`.
+        The position's rules have the labels of the grid, or of Cyrillic cells.
         Text that a program wrote, as `str` does, is not `labelled`: it says `A1` whatever the rules' labels.
         """
         rules = Rules.load(rules)
-        if not labelled:
-            return replace(Position.parse(text, rules.unlabelled, signs=signs), rules=rules)
-        if len(text) > MEGABYTE:
-            raise InputError("the position is larger than the limit of 1 MB")
-        grid, lines = split_grid(typed_lines(text, rules), rules, parse_legend(signs))
-        entries = "\n".join(entry_lines(lines, rules))
-        rules = with_labels_of(entries, rules)
-        listed, volleys = parse_shots(entries, rules)
-        return Position(rules, (*grid.shots, *listed), len(grid.shots), sunk=grid.sunk, volleys=volleys)
+        grid, later, volleys = read_position(text, rules if labelled else rules.unlabelled, signs or "")
+        shots, rules = (*grid.shots, *later), grid.rules if labelled else rules
+        return Position(rules, shots, len(grid.shots), sunk=grid.sunk, volleys=volleys)
 
     @staticmethod
     def of(position: "Position | str", rules: str | Path | Rules | None = None) -> "Position":
@@ -131,7 +121,7 @@ class Position:
     def text(self, *, labelled: bool = False) -> str:
         """What `parse` reads back: a grid of the unordered shots, if any, and then the others."""
         rules = self.rules if labelled else self.rules.unlabelled
-        drawn = format_grid(Grid(self.shots[: self.unordered], self.sunk), rules) if self.unordered else []
+        drawn = format_grid(Grid(rules, self.shots[: self.unordered], self.sunk)) if self.unordered else []
         return "\n".join([*drawn, *format_shots(self.shots[self.unordered :], self.volleys, rules)])
 
     def __str__(self) -> str:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 from sunkcost.errors import InputError, quoted
 from sunkcost.game.labels import ALPHABETS, CYRILLIC, STANDARD, Labels
@@ -66,7 +65,7 @@ def with_labels_of(text: str, rules: "Rules") -> "Rules":
 
 def parse_labels(value: object, size: tuple[int, int]) -> Labels:
     """The letters, the numbers or both: `РЕСПУБЛИКА`, `0-9`, `A-J 0-9`."""
-    text = re.sub(r"[\s,;]", "", normalize("NFC", plain(str(value)[:200]))).upper()
+    text = re.sub(r"[\s,;]", "", plain(str(value))).upper()
     match = _LABELS.fullmatch("" if text == "NONE" else text)
     if not match:
         raise InputError(f"{quoted(value)} are not labels: give the letters and any numbers, such as A-J 0-9")

@@ -4,23 +4,22 @@ import re
 from pathlib import Path
 
 from sunkcost.errors import InputError
-from sunkcost.game.fleet import Fleet, FleetReader
+from sunkcost.game.fleet import Fleet
 from sunkcost.game.rules import Rules
+from sunkcost.notation.fleets import FleetReader, checked
 from sunkcost.notation.hulls import drawn_fleets
-from sunkcost.notation.ships import Ships
-from sunkcost.notation.table import MOST_TITLE_LINES, is_title
 from sunkcost.notation.typography import fold, plain
-from sunkcost.notation.words import uncommented
+from sunkcost.notation.words import MOST_TITLE_LINES, has_cell, uncommented
 from sunkcost.support.files import MEGABYTE, read_text
 
 _DELIMITER = re.compile(r"[,;\t|]")
-_SHIP = re.compile(r"[^\W\d_][0-9]{1,2} ?- ?[^\W\d_][0-9]")
 
 
 def read_fleets(path: str | Path, rules: Rules) -> list[Fleet]:
-    text, reader = read_text(path, 64 * MEGABYTE), FleetReader(rules)
-    fleets = [reader.check(Ships(ships, {})) for _, ships in drawn_fleets(text, rules, str(path))]
-    if not (fleets := fleets or _read_lines(plain(text).split("\n"), rules, path)):
+    text = read_text(path, 64 * MEGABYTE)
+    drawn = [Fleet(rules, checked(each.ships, {}, rules)) for each in drawn_fleets(text, rules, str(path))]
+    fleets = drawn or _read_lines(plain(text).split("\n"), rules, path)
+    if not fleets:
         raise InputError(f"{path} holds no fleet: write one a line, such as A1-A5 C3-F3, or draw grids")
     return fleets
 
@@ -32,15 +31,15 @@ def _read_lines(lines: list[str], rules: Rules, path: str | Path) -> list[Fleet]
     for number, line in enumerate(map(uncommented, lines), 1):
         if not any(map(str.isalnum, line)):
             continue
-        if not fleets and number <= MOST_TITLE_LINES and is_title(line) and not _SHIP.search(line):
+        if not fleets and number <= MOST_TITLE_LINES and not has_cell(line):
             columns = _ship_columns(line, rules)
             continue
         if columns and len(fields := _DELIMITER.split(line)) > max(columns):
             line = ", ".join(f"{name} {fields[n]}" for n, name in columns.items())
         try:
-            fleets.append(reader.recall(line) or reader.read(line))
+            fleets.append(Fleet(rules, reader.recall(line) or reader.read(line)))
         except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
+            raise error.about(f"{path}, line {number}") from None
     return fleets
 
 

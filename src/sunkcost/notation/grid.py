@@ -1,7 +1,9 @@
 """A position drawn as a grid, which says what each cell showed and nothing about the order of the shots."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
@@ -10,86 +12,85 @@ from sunkcost.game.rules import Rules
 from sunkcost.game.shot import ISLAND, SIGNS, Shot
 from sunkcost.notation.board import frame
 from sunkcost.notation.drawing import MOST_LINES, find_drawing
-from sunkcost.notation.lines import is_idle, is_row
-from sunkcost.notation.rows import split_row
-from sunkcost.notation.signs import CURE, TIP, USUAL, Legend, check_usual, meaning
-from sunkcost.notation.sunk import Sunk, format_sunk, mentions_sunk, read_sunk
-from sunkcost.notation.table import MOST_TITLE_LINES, is_title
+from sunkcost.notation.lines import drawn_lines
+from sunkcost.notation.signs import CURE, OWN_SIGNS, USUAL, Legend, check_usual, meaning, without_key
+from sunkcost.notation.sunk import Sunk, format_sunk, is_sunk_line, read_sunk
+from sunkcost.notation.volleys import heads_turn
+from sunkcost.notation.words import is_title, uncommented
+
+SIGNS_LINE = re.compile(r"(?im)^[ \t]*signs:(.*)$")
 
 
 class Grid(NamedTuple):
+    rules: Rules
+    """With the grid's own labels."""
     shots: tuple[Shot, ...] = ()
     sunk: Sunk | None = None
 
 
-def format_grid(grid: Grid, rules: Rules) -> list[str]:
-    signs = {shot.cell: SIGNS[shot.result] for shot in grid.shots} | dict.fromkeys(rules.blocked, ISLAND)
+def format_grid(grid: Grid) -> list[str]:
+    """Where hits are on named ships, those are numbered, and a first line says how."""
+    rules, names = grid.rules, dict.fromkeys(shot.name for shot in grid.shots if shot.name)
+    own: dict[str | None, str] = {name: str(n) for n, name in enumerate(names, 1)}
+    signs = {shot.cell: own.get(shot.name, SIGNS[shot.result]) for shot in grid.shots}
+    signs |= dict.fromkeys(rules.blocked, ISLAND)
     rows, columns, cells = frame(rules)
     lines = [columns, *([signs.get(cell, ".") for cell in row] for row in cells)]
     labels = (label.rjust(1 if rules.letters == "rows" else 2) for label in ("", *rows))
-    drawn = [" ".join([label, *line]) for label, line in zip(labels, lines, strict=True)]
-    return drawn if grid.sunk is None else [*drawn, format_sunk(grid.sunk)]
+    return [
+        *["signs: " + " ".join(map("=".join, zip(names, own.values(), strict=True)))] * bool(own),
+        *(" ".join([label, *line]) for label, line in zip(labels, lines, strict=True)),
+        *([] if grid.sunk is None else [format_sunk(grid.sunk)]),
+    ]
 
 
-def split_grid(lines: list[str], rules: Rules, legend: Legend) -> tuple[Grid, list[str]]:
-    """The grid that a text starts with, which is empty if it does not, and the lines that are left."""
-    lines = [line for line in lines if not is_idle(line, rules, legend)]
-    places = [n for n, line in enumerate(lines[: 2 * MOST_LINES]) if not _is_aside(line, rules, legend)]
-    if not (drawing := find_drawing([lines[n] for n in places], rules, legend)):
-        return Grid(), lines
-    end = places[drawing.end - 1] + 1
-    sunk, after = _split_sunk(
-        [line for line in lines[:end] if _is_aside(line, rules, legend)], lines[end:], rules
-    )
-    results = _results(drawing.signs, rules, legend)
-    if sunk is None:
-        results = _with_whole_wrecks(results, rules)
-    return Grid(tuple(Shot(cell, result) for cell, result in results.items()), sunk), after
-
-
-def _is_aside(line: str, rules: Rules, legend: Legend) -> bool:
-    """Whether a line may say what is sunk. Among a user's own signs, the word may be one."""
-    return bool(mentions_sunk(line)) and not (
-        "sunk" in legend and is_row(line, split_row(line, legend), rules, legend)
-    )
-
-
-def _split_sunk(before: Sequence[str], after: list[str], rules: Rules) -> tuple[Sunk | None, list[str]]:
-    """What the lines around a grid say is sunk, and those after it that say something else."""
-    told, notes = [sunk for line in before if (sunk := read_sunk(line, rules)) is not None], []
-    for line in after[:MOST_TITLE_LINES]:
-        sunk = read_sunk(line, rules)
-        if sunk is None and not is_title(line):
+def split_grid(lines: list[str], rules: Rules, legend: Legend) -> tuple[Grid, list[str]] | None:
+    """The grid that the lines start with, if they do, and the lines that are left for later shots."""
+    drawn = list(islice(drawn_lines(lines, rules, legend), MOST_LINES))
+    drawing = find_drawing(drawn, rules, legend)
+    if not drawing:
+        return None
+    rules, told, end = replace(rules, labels=drawing.labels), set(), drawing.end
+    for line in (line for line in drawn if not drawing.start <= line.number < drawing.end):
+        text = uncommented(without_key(line.text, legend))
+        if is_sunk_line(text):
+            told.add(read_sunk(text, rules))
+        elif line.number < drawing.start and not is_title(text):
+            raise InputError(f"{quoted(text.strip())} stands before the grid: put later shots after it")
+        elif line.number >= drawing.end and (heads_turn(line.text, rules) or not is_title(text)):
             break
-        notes.append(line if sunk is None else "")
-        told += [] if sunk is None else [sunk]
-    if len(set(told)) > 1:
+        end = max(end, line.number + 1)
+    if len(told) > 1:
         raise InputError("two lines say which ships are sunk: list them all on one")
-    return next(iter(told), None), notes + after[len(notes) :]
+    sunk, shots = next(iter(told), None), _shots(drawing.signs, rules, legend)
+    return Grid(rules, tuple(shots if sunk is not None else _with_whole_wrecks(shots, rules)), sunk), lines[
+        end:
+    ]
 
 
-def _results(signs: dict[int, str], rules: Rules, legend: Legend) -> dict[int, str]:
-    results = {}
+def _shots(signs: dict[int, str], rules: Rules, legend: Legend) -> list[Shot]:
     # The rules say where the islands are, so any sign will do for them but a hit, which `Position` refuses.
-    signs = {cell: s for cell, s in signs.items() if cell not in rules.blocked or meaning(s, legend) == "hit"}
-    for cell, sign in signs.items():
-        if not (result := meaning(sign, legend)):
-            raise InputError(
-                f"{quoted(sign)} on {rules.label(cell)} could mean several things: {CURE}", tip=TIP
-            )
-        if result == "island":
-            raise InputError(
-                f"{quoted(sign)} on {rules.label(cell)} is no island of these rules: {CURE}", tip=TIP
-            )
+    meant = {cell: meaning(sign, legend) or "" for cell, sign in signs.items()}
+    meant = {
+        cell: said for cell, said in meant.items() if cell not in rules.blocked or said.startswith("hit")
+    }
+    shots, hits = [], Counter(meant.values())
+    for cell, said in meant.items():
+        result, _, name = said.partition(" ")
+        if result in ("", "island"):
+            fault = "is no island of these rules" if result else "could mean several things"
+            raise InputError(f"{quoted(signs[cell])} on {rules.label(cell)} {fault}: {CURE}", tip=OWN_SIGNS)
         if result != "unshot":
-            results[cell] = result
+            is_down = name and hits[said] == rules.named[name].length
+            shots.append(Shot(cell, "sunk" if is_down else result, name or None))
     if legend is USUAL:
-        check_usual(set(signs.values()))
-    return results
+        check_usual({signs[cell] for cell in meant})
+    return shots
 
 
-def _with_whole_wrecks(results: dict[int, str], rules: Rules) -> dict[int, str]:
+def _with_whole_wrecks(shots: list[Shot], rules: Rules) -> list[Shot]:
     """Without a line on what is sunk, each cell of a wreck must be marked, or follow from the rules."""
+    results = {shot.cell: shot.result for shot in shots}
     sunk = [cell for cell, result in results.items() if result == "sunk"]
     sideways = replace(rules, touch="corners")
     for cell in sunk:
@@ -103,4 +104,4 @@ def _with_whole_wrecks(results: dict[int, str], rules: Rules) -> dict[int, str]:
                 f"the # on {rules.label(cell)} stands alone: mark every cell of a sunk ship with #,"
                 " add a line such as sunk: 3, or list the shots in order"
             )
-    return results
+    return [shot._replace(result=results[shot.cell]) for shot in shots]

@@ -1,50 +1,58 @@
 """Reading a drawn fleet: a grid with one sign for water, and one or more for the ships."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
-from itertools import count, islice
+from itertools import chain, count, islice
+from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
+from sunkcost.game.labels import Labels
 from sunkcost.game.placement import Placement, format_placement, placements_of, zone
 from sunkcost.game.rules import Rules
 from sunkcost.notation.drawing import MOST_LINES, find_drawing
-from sunkcost.notation.lines import is_idle
-from sunkcost.notation.markup import json_grids
-from sunkcost.notation.rows import split_row
+from sunkcost.notation.json_text import json_grids, load_json
+from sunkcost.notation.lines import drawn_lines
 from sunkcost.notation.signs import USUAL
-from sunkcost.notation.table import is_title
 from sunkcost.notation.typography import plain
-from sunkcost.notation.words import uncommented
+from sunkcost.notation.words import has_cell
 
-_CELL = re.compile(r"\b[^\W\d_]-?[0-9]{1,2}\b")
-_LONGEST_START, _MOST_STEPS = 10_000, 20_000
+_MOST_STEPS = 20_000
 _CURE = "draw ships that touch in different signs, or give each ship's ends, such as A1-A5"
 
 
-def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[tuple[int, list[Placement]]]:
-    """Each grid's first line and its ships. Nothing, if the text is not grids. Messages name the `source`."""
-    start = [uncommented(line) for line in plain(text[:_LONGEST_START]).split("\n")]
-    if any(_CELL.search(line) and not is_title(line) for line in start[:MOST_LINES]):
-        return
-    numbered = enumerate(json_grids(text, rules) or plain(text).split("\n"), 1)
-    kept = [(n, line) for n, line in numbered if not is_idle(line, rules, USUAL)]
-    lines, at, used = [line for _, line in kept], 0, set[str]()
-    while at < len(lines):
+class Drawn(NamedTuple):
+    line: int
+    labels: Labels
+    ships: list[Placement]
+
+
+def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[Drawn]:
+    """The fleet of each grid. Nothing, if the text is not grids. Messages name the `source`."""
+    grids = [part for part in json_grids(load_json(text), rules, USUAL) if isinstance(part, list)]
+    lines = drawn_lines(chain(*grids) if grids else plain(text).split("\n"), rules, USUAL)
+    window, used = list(islice(lines, MOST_LINES)), set[str]()
+    while window:
         try:
-            drawing = find_drawing(lines[at : at + MOST_LINES], rules, USUAL, several=True)
-            if not drawing:
-                # A row too many may have shifted every grid after it.
-                rest = lines[at:] if at else ()
-                if stray := [line for line in rest if not is_title(line) or used >= {*split_row(line)}]:
-                    raise InputError(f"{quoted(stray[0].strip())} is not part of a whole grid")
+            drawing = find_drawing(window, rules, USUAL, fleets=True)
+            if not drawing and not used:
                 return
-            ships = _read_hulls(drawing.signs, rules)
+            # A row too many may have shifted every grid after it.
+            for line in [line for line in window if not drawing or line.number < drawing.start]:
+                if has_cell(line.text) or (line.is_row and used >= set(line.signs)):
+                    raise InputError(f"{quoted(line.text.strip())} is not part of a whole grid")
+            if drawing:
+                yield Drawn(
+                    drawing.start + 1,
+                    drawing.labels,
+                    _read_hulls(drawing.signs, replace(rules, labels=drawing.labels)),
+                )
+                used = set(drawing.signs.values())
         except InputError as error:
-            raise InputError(f"{source}, from line {kept[at][0]}: {error}") from None
-        yield kept[at][0], ships
-        at, used = at + drawing.end, set(drawing.signs.values())
+            raise error.about(f"{source}, from line {window[0].number + 1}") from None
+        window = [line for line in window if drawing and line.number >= drawing.end]
+        window += islice(lines, MOST_LINES - len(window))
 
 
 def _read_hulls(signs: dict[int, str], rules: Rules) -> list[Placement]:
@@ -57,7 +65,7 @@ def _read_hulls(signs: dict[int, str], rules: Rules) -> list[Placement]:
         readings = list(islice(_readings(marks, Counter(rules.shapes), rules, count()), 2))
         if len(readings) > 1:
             one, other = (next(ship for ship in a if ship not in b) for a, b in (readings, readings[::-1]))
-            both = f"{format_placement(one, rules)} or {format_placement(other, rules)}"
+            both = " or ".join(format_placement(ship, rules, labelled=True) for ship in (one, other))
             raise InputError(f"the grid can be read with a ship on {both}: {_CURE}")
         if readings:
             return sorted(readings[0], key=lambda ship: ship[0] % rules.size[1])

@@ -1,96 +1,96 @@
-"""What a line in or around a grid is: a comment, a header, a ruler or a row."""
+"""The lines in and around a grid: what each may be, judged by itself."""
 
 import re
-from string import ascii_uppercase
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from sunkcost.errors import InputError, quoted
-from sunkcost.game.labels import CYRILLIC
 from sunkcost.game.rules import Rules
 from sunkcost.notation.rows import split_row
 from sunkcost.notation.signs import Legend, meaning
-from sunkcost.notation.vocabulary import RESULTS
-from sunkcost.notation.words import uncommented
+from sunkcost.notation.words import LONGEST_LINE, has_cell, words_of
 
-_RULER = re.compile(r"(?=.*(--|==|__|:-|[\u2500-\u257f]))[-=+_|:,;\"\s\u2500-\u257f]*|\s*\*{3,}\s*")
-_SHOT = re.compile(r"[^\W\d_]-?0?[1-9]|^[\W\d]*[^\W\d_]\W[0-9]{1,2}\W+[^\W\d_]\W*$|^[0-9]{1,2}[A-Z] [a-z]$")
-
-
-def is_idle(line: str, rules: Rules, legend: Legend) -> bool:
-    """Whether a line is blank, a banner or a comment with words. A row may start with `#` too."""
-    if not line.strip():
-        return line.count("\t") < 3  # A spreadsheet's empty row has its tabs.
-    if uncommented(line).strip():
-        return False
-    banner = not line.strip("#=*- ") and len("".join(line.split())) not in rules.size
-    if banner or line.lstrip().startswith("//"):
-        return True
-    return _has_words(line, legend) and not _is_packed(line, rules, legend)
+_RULER = re.compile(r"(?=.*(--|==|__|:-|[\u2500-\u257f]))[-=+_|:,;#\"\s\u2500-\u257f]*|[#*\s]*|\s*~+\s*")
+_LONE_WORD = re.compile(r"(?<![^\s,;|\"'(\[])[^\W\d_]{3,}(?![^\s,;|\"')\]:!])")
 
 
-def without_comment(line: str, rules: Rules, legend: Legend) -> str:
-    row, _, comment = line.rpartition("#")
-    return row if row and _has_words(comment, legend) and not _is_packed(line, rules, legend) else line
+class Line(NamedTuple):
+    number: int
+    """In the text, from 0."""
+    text: str
+    signs: list[str]
+    """With any labels. Shots and prose have none, and neither has a ruler."""
+    is_ruler: bool = False
+    fits: bool = False
+    """Whether it has as many signs as a side of the board."""
+    is_known: bool = False
+    """Whether nearly all of them are in the legend."""
+
+    @property
+    def is_row(self) -> bool:
+        return self.fits or self.is_known
+
+    @property
+    def is_even(self) -> bool:
+        """Whether it is one mark repeated, and so may be a banner or a spreadsheet's empty line."""
+        return len(self.signs) > 2 and len(set(self.signs)) == 1 and not self.signs[0].isalnum()
 
 
-def _is_packed(line: str, rules: Rules, legend: Legend) -> bool:
-    """Whether a line is a row without spaces, where unknown signs after a `#` only look like a word."""
-    return len(line) in rules.size and " " not in line and may_be_row(line, [*line], rules, legend, False)
+def drawn_lines(lines: Iterable[str], rules: Rules, legend: Legend) -> Iterator[Line]:
+    """Those that are not blank or comments. A whole board on one line comes as its rows."""
+    width = rules.size[rules.letters == "rows"]
+    for number, whole in enumerate(lines):
+        text = _without_comment(whole, legend)
+        if not text.strip() and text.count("\t") < 3:  # A spreadsheet's empty row has its tabs.
+            continue
+        if len(text) > LONGEST_LINE or _is_speech(text, legend):
+            yield Line(number, text, [])
+            continue
+        signs = split_row(text, legend)
+        board = [sign for sign in signs if sign != "/" or sign in legend]
+        if len(board) == rules.cells > width and (len(set(board)) > 1 or not _RULER.fullmatch(text)):
+            yield from (
+                _line(number, text, board[n : n + width], rules, legend) for n in range(0, len(board), width)
+            )
+            continue
+        line = _line(number, text, signs, rules, legend)
+        # Dashes as wide as the board may be a row, which only the other rows can settle.
+        could_be_row = line.fits and all(meaning(sign, legend) for sign in signs)
+        yield Line(number, text, [], is_ruler=True) if _RULER.fullmatch(text) and not could_be_row else line
 
 
-def _has_words(text: str, legend: Legend) -> bool:
-    """Whether a text holds a word, or a cell, that is not just signs."""
-    words = re.findall(r"[^\W\d_]\w+", text[:1000])
-    return any(not meaning(sign, legend) for word in words for sign in split_row(word, legend))
-
-
-def read_header(line: str, rules: Rules) -> str | None:
-    """If the line labels the columns, whether that makes letters `rows` or `columns`."""
-    labels = "".join(filter(str.isalnum, line.upper()))
-    if len(labels) == 1 and any(split_row(line.upper().partition(labels)[2])):
-        return None  # The label of a row.
-    if re.fullmatch(r"[^\W\d_]{0,10}" + "".join(map(str, range(1, rules.size[1] + 1))), labels):
-        if not re.search(r"[^\W\d_][0-9]", line):
-            return "rows"
-    elif labels in (ascii_uppercase[: rules.size[0]], CYRILLIC[: rules.size[0]]):
-        return "columns"
-    elif labels.startswith("0123"):
-        raise InputError("the grid's columns are numbered from 0, but cells are numbered from 1")
-    elif labels.startswith(("1234", "ABCD", "АБВГ")) and len(line.split()) != 2:
-        raise InputError(f"the grid's header, {quoted(line.strip())}, does not fit a {rules.size_name} board")
-    return None
-
-
-def is_ruler(line: str, signs: list[str], rules: Rules, legend: Legend) -> bool:
-    """Dashes as wide as the board may be a row, which only the other rows can settle."""
-    could_be_row = sum(map(bool, signs)) in rules.size and all(meaning(sign, legend) for sign in signs)
-    return bool(_RULER.fullmatch(line)) and not could_be_row
-
-
-def is_row(line: str, signs: list[str], rules: Rules, legend: Legend) -> bool:
-    """Whether nearly all of a line's signs are in the legend."""
-    inner = _without_labels(signs)
+def _line(number: int, text: str, signs: list[str], rules: Rules, legend: Legend) -> Line:
+    labels = 0 if not signs or not signs[0].isalnum() else 2 if signs[0] == signs[-1] else 1
+    filled = max((n + 1 for n, sign in enumerate(signs) if sign), default=0)
+    fits = any(filled <= side + n <= len(signs) for side in rules.size for n in range(labels + 1))
+    inner = signs[labels > 0 : len(signs) - (labels > 1)]
     others = [sign for sign in inner if not meaning(sign, legend)]
-    if any(map(str.isdigit, others)) or len(signs) < min(4, *rules.size):
-        return False
-    if len(signs) < 4 and _SHOT.search(line):
-        return False
-    known = len(inner) - len(others)
-    return known > 4 * sum(map(str.isalnum, others)) and known >= len(others)
+    is_known = len(inner) > 2 and len(inner) - len(others) > max(
+        len(others) - 1, 4 * sum(map(str.isalnum, others))
+    )
+    return Line(number, text, signs, fits=fits, is_known=is_known)
 
 
-def may_be_row(line: str, signs: list[str], rules: Rules, legend: Legend, expected: bool) -> bool:
-    """Whether a line in other signs is no shot and no prose, and is `expected` or has the board's width."""
-    words = re.findall(r"[^\W\d_]{3,}", line.lower())
-    is_prose = any(word in RESULTS or sum(not meaning(c, legend) for c in set(word)) > 2 for word in words)
-    if is_prose or _SHOT.search(line) or not signs:
-        return False
-    if expected or not any(signs):
-        return expected
-    while not signs[-1]:
-        signs = signs[:-1]
-    widths = {len(signs), len(_without_labels(signs)) if signs[0].isalnum() else 0}
-    return bool(widths & set(rules.size))
+def _without_comment(line: str, legend: Legend) -> str:
+    """A row may have `#` in it too, so a comment starts at the last one before a word."""
+    for word in re.finditer(r"[^\W\d_]\w+", line[:LONGEST_LINE] if "#" in line else ""):
+        # In a row without spaces, a few strange signs side by side only look like a word.
+        if not _is_signs(word[0], legend) and (" " in line or len(set(word[0])) > 2):
+            row, mark, _ = line[: word.start()].rpartition("#")
+            return row.rstrip("#") if mark else line
+    return line.partition("//")[0]
 
 
-def _without_labels(signs: list[str]) -> list[str]:
-    return signs[1:-1] if len(signs) > 2 and signs[0] == signs[-1] else signs[1:] or signs
+def _is_speech(line: str, legend: Legend) -> bool:
+    """Whether it has a shot or prose in it, once the user's longer signs are taken out."""
+    for sign in sorted((sign for sign in legend if len(sign) > 1), key=len, reverse=True):
+        line = re.sub(re.escape(sign), " ", line, flags=re.I)
+    if has_cell(line):
+        return True
+    shape = "".join("9" if word.is_number else "r" if word.result else "a" for word in words_of(line))
+    is_spaced_shot = re.fullmatch("9?[ar]9r", shape) and has_cell(line, spaced=True)
+    prose = (word for word in _LONE_WORD.findall(line.lower()) if len(set(word)) > max(2, len(word) / 2))
+    return bool(is_spaced_shot or any(not _is_signs(word, legend) for word in prose))
+
+
+def _is_signs(word: str, legend: Legend) -> bool:
+    return all(meaning(sign, legend) for sign in split_row(word, legend))

@@ -1,11 +1,10 @@
 """One line of a grid as a row of signs, whatever they mean.
 
-A *layout* cuts a line into fields, or gives None if the line is not laid out its way. To add one, write
-that function and list it in `LAYOUTS`.
+A *layout* cuts a line into fields, or gives None if the line is not laid out its way.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 PUNCTUATION = "|,;\"'`[]"
@@ -14,6 +13,7 @@ PUNCTUATION = "|,;\"'`[]"
 _SIGN = rf"(?<![0-9])[0-9]{{2}}(?![0-9])|[^\s{re.escape(PUNCTUATION)}][\u0300-\u036f]*"
 _AS_FLOAT = re.compile(r"(?<=(?<![^\s,;|\[\"-])[0-9])(\.0+|(\.0+)?[eE]\+?0+)(?![^\s,;|\]\"])")
 """What a program adds to a sign such as `1`, to write `1.0`."""
+_LABEL = re.compile(r"^(\s*\w{1,2})[:)]")
 _MARKED_UP = re.compile(r"^\*\*(\w{1,2})\*\*$|^\\(.)$")
 _BOX = r"\[([^\[\],]{0,4})\]"
 
@@ -39,25 +39,27 @@ def _boxes(line: str) -> list[str] | None:
     return match and [*match[1].split(), *re.findall(_BOX, line)]
 
 
-LAYOUTS: tuple[Callable[[str], list[str] | None], ...] = (_table, _spreadsheet, _boxes)
-"""The first that leaves about one sign in each field is taken. If none does, the signs stand side by side."""
-
-
 def split_row(line: str, known: Iterable[str] = ()) -> list[str]:
     """A row's label, if it has one, and its signs. An empty field is the empty sign.
 
-    A sign is one character, a number of two digits, or one of the longer signs that are `known`.
+    The first layout that leaves about one sign in each field is taken, or else the signs stand side by side.
     """
-    tokens = _tokeniser(tuple(sign for sign in known if len(sign) > 1)).findall
-    line = re.sub(r"^\s*(\w{1,2})[:)]", r"\1 ", line)
-    line = _AS_FLOAT.sub("", line)
-    for layout in LAYOUTS:
-        fields = [tokens(field) for field in layout(line) or ()]
+    signs = _sign_pattern(tuple(known)).findall
+    line = _AS_FLOAT.sub("", _LABEL.sub(r"\1 ", line))
+    for layout in (_table, _spreadsheet, _boxes):
+        fields = [signs(field) for field in layout(line) or ()]
         if fields and max(map(len, fields)) <= 2:  # A label may share a field with the first sign.
             return [sign for field in fields for sign in field or [""]]
-    return tokens(line)
+    return signs(line)
+
+
+def find_signs(line: str, known: Iterable[str]) -> Iterator[re.Match[str]]:
+    """Each with its place in the line."""
+    return _sign_pattern(tuple(known)).finditer(_LABEL.sub(r"\1 ", line))
 
 
 @lru_cache(maxsize=16)
-def _tokeniser(longer: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join([*map(re.escape, sorted(longer, key=len, reverse=True)), _SIGN]), re.I)
+def _sign_pattern(known: tuple[str, ...]) -> re.Pattern[str]:
+    """A sign is one of the longer ones that are `known`, a number of two digits, or one character."""
+    longer = sorted((sign for sign in known if len(sign) > 1), key=len, reverse=True)
+    return re.compile("|".join([*map(re.escape, longer), _SIGN]), re.I)

@@ -1,26 +1,27 @@
 """Reading a list of shots. Each entry is a cell, a result and any detail, perhaps after a move number."""
 
 import re
-from unicodedata import normalize
+from collections.abc import Iterator
+from itertools import takewhile
 
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.game.placement import Placement, between, format_placement, shape_of
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import Shot
 from sunkcost.notation.typography import plain
-from sunkcost.notation.vocabulary import FILLERS, JOINERS, LENGTH_STEMS, RESULTS, TURN_WORDS
-from sunkcost.notation.volleys import Entry, arrange
-from sunkcost.notation.words import Words, refuse_two_numbers
+from sunkcost.notation.vocabulary import FILLERS, JOINERS, LENGTH_STEMS, RESULTS, SPEAKERS, TURN_WORDS
+from sunkcost.notation.volleys import Entry
+from sunkcost.notation.words import Words, refuse_two_numbers, words_of
 
 _SUNK_LINE = "write the shot that sank the ship, or put a line on what is sunk right after a grid"
 
 
 def parse_shot(entry: str, rules: Rules) -> Shot:
     """One entry, such as `E5 s2`."""
-    shots = parse_shots(plain(entry), rules)[0]
-    if len(shots) != 1:
+    entries = read_entries(plain(entry), rules)
+    if len(entries) != 1:
         raise InputError(f"{quoted(entry)} is not one shot: write a cell and its result, such as E5 miss")
-    return shots[0]
+    return entries[0].shot
 
 
 def parse_cells(text: str, rules: Rules) -> list[int]:
@@ -33,57 +34,72 @@ def parse_cells(text: str, rules: Rules) -> list[int]:
     return cells
 
 
-def parse_shots(text: str, rules: Rules) -> tuple[tuple[Shot, ...], tuple[int, ...]]:
-    """The shots of a plain text without comments, and the sizes of any volleys that it shows."""
-    reader = _Reader(Words(re.sub(JOINERS, "", normalize("NFC", text), flags=re.I), rules))
+def read_entries(text: str, rules: Rules) -> list[Entry]:
+    """The shots of a plain text without comments, as they stand."""
+    text = re.sub(r"\([^()\n]{1,200}\)", lambda aside: _unless_remark(aside[0], rules), text)
+    reader = _Reader(Words(re.sub(JOINERS, "", text, flags=re.I), rules))
     if not reader.words and (junk := re.sub(r"""[\s,;|"'\[\]=-]""", "", text)):
         raise InputError(f"{quoted(junk)} is not a shot: write a cell and its result, such as E5 miss")
     refuse_two_numbers(text)
-    entries = []
-    while reader.open_entry():
-        opens_line = "\n" in reader.words[0].gap and not re.search(r", ?\n", reader.words[0].gap)
-        entries.append(Entry(reader.read_entry(), reader.number, reader.is_turn, opens_line))
-    return arrange(entries, rules)
+    return list(reader.entries())
+
+
+def _unless_remark(aside: str, rules: Rules) -> str:
+    """Drop `(lucky)`, but not `(2)`, `(miss)` or a ship's name, however misspelt its end."""
+    stems = {name[:3] for name in rules.named}
+    matters = any(word.result or word.is_number or word.key[:3] in stems for word in words_of(aside))
+    return aside if matters else " "
 
 
 class _Reader:
     def __init__(self, words: Words) -> None:
         self.words, self.rules = words, words.rules
-        self.number: int | None = None
+        self._number: int | None = None
         """The move number of the entry being read."""
-        self.is_turn = False
         self._result_first: bool | None = None
+        self._speakers: dict[str, str] = {}
 
-    def open_entry(self) -> bool:
-        """Pass over what stands before an entry, and say whether one follows."""
-        words, self.number, self.is_turn = self.words, None, False
-        while words and not self._at_cell():
-            if words[0].is_number and (words[1].text or self.number is not None):
-                number = int(words.take())
-                self.number = self.number if self.is_turn else number
+    def entries(self) -> Iterator[Entry]:
+        words, turn, by_turns = self.words, None, False
+        while words:
+            if words[0].is_number and not self._at_cell():
+                self._number = int(words.take())
             elif words[0].key in TURN_WORDS and words[1].is_number and not self._at_cell(1):
-                self.number, self.is_turn = int(words[1].text), True
-                words.take(2)
-            elif words[0].key in FILLERS:
+                turn = self._number = int(words[1].text)
+                by_turns = bool(words.take(2))
+            elif words[0].key in FILLERS and not self._at_cell():
                 words.take()
             else:
-                return True
-        if not words and self.number is not None:
-            raise InputError(f"the number {self.number} at the end is not part of any shot")
-        return bool(words)
+                opens_line = "\n" in words[0].gap and not re.search(r", ?\n", words[0].gap)
+                # Where turns are named, a bare number only counts the shots within one.
+                yield Entry(*self._read_shot(), turn if by_turns else self._number, by_turns, opens_line)
+                turn = self._number = None
+        if self._number is not None:
+            raise InputError(f"the number {self._number} at the end is not part of any shot")
 
-    def read_entry(self) -> Shot:
+    def _read_shot(self) -> tuple[Shot, str]:
+        """With its cell as it was typed."""
         words = self.words
+        self._check_one_speaker()
         if self._result_first is None:
-            self._result_first = words[0].key in RESULTS and not self._at_cell()
-        if self._result_first:
-            typed = words[0].text
-            shot = self._read_details(Shot(-1, self._read_result("the entry")), typed)
-            if not words:
-                raise InputError(f"{quoted(typed)} has no cell: write a cell and its result, such as E5 miss")
-            return shot._replace(cell=self._read_cell())
+            self._result_first = bool(words[0].result) and not self._at_cell()
+        if not self._result_first:
+            typed = words[0].text + words[1].text
+            return self._read_details(Shot(self._read_cell(), self._read_result(typed)), typed), typed
+        said = words[0].text
+        shot = self._read_details(Shot(-1, self._read_result("the entry")), said)
+        if not words:
+            raise InputError(f"{quoted(said)} has no cell: write a cell and its result, such as E5 miss")
         typed = words[0].text + words[1].text
-        return self._read_details(Shot(self._read_cell(), self._read_result(typed)), typed)
+        return _checked(shot._replace(cell=self._read_cell()), typed, self.rules), typed
+
+    def _check_one_speaker(self) -> None:
+        """Refuse `my shot E5 miss, their shot A1 hit`."""
+        before = takewhile(lambda word: word.key in FILLERS, (self.words[-n] for n in range(1, 5)))
+        self._speakers |= {SPEAKERS[word.key]: word.text for word in before if word.key in SPEAKERS}
+        if len(self._speakers) > 1:
+            names = " and ".join(map(quoted, self._speakers.values()))
+            raise InputError(f"the list has shots after both {names}: keep those of one player")
 
     def _at_cell(self, ahead: int = 0) -> bool:
         """`E 5` counts only before a result, since `a 3` may be a length."""
@@ -93,11 +109,11 @@ class _Reader:
     def _at_result(self, ahead: int) -> bool:
         """`H2` and `S2` are results, unless they have results of their own."""
         words = self.words
-        has_own = words.is_cell(ahead) and words[ahead + 2].key in RESULTS and not words.is_cell(ahead + 2)
-        return words[ahead].key in RESULTS and not has_own
+        has_own = words.is_cell(ahead) and words[ahead + 2].result and not words.is_cell(ahead + 2)
+        return bool(words[ahead].result) and not has_own
 
     def _read_cell(self) -> int:
-        if RESULTS.get(self.words[0].key) == "sunk" and not self._at_cell():
+        if self.words[0].result == "sunk" and not self._at_cell():
             raise InputError(f"{self.words.take_chunk()} is not a cell: {_SUNK_LINE}")
         return self.words.take_cell()
 
@@ -122,7 +138,7 @@ class _Reader:
                 shot = _with(shot, where, "cells", cells)
             elif self._at_next_entry():
                 break
-            elif shot.result == "hit" and RESULTS.get(words[0].key) == "sunk":
+            elif shot.result == "hit" and words[0].result == "sunk":
                 shot = shot._replace(result=RESULTS[words.take().lower()])
             elif words[0].key in FILLERS:
                 words.take()
@@ -130,7 +146,7 @@ class _Reader:
                 shot = _with(shot, where, "length", length)
             elif name := words.take_short_name():
                 shot = _with(shot, where, "name", name)
-            elif words[0].key in RESULTS or words[1].is_number or words[1].key in RESULTS:
+            elif words[0].result or words[1].is_number or words[1].result:
                 break
             elif shot.result == "miss":
                 raise InputError(f"{where} is a miss, which takes no detail such as {words.take_chunk()}")
@@ -140,16 +156,16 @@ class _Reader:
 
     def _at_next_entry(self) -> bool:
         words = self.words
-        if self._at_cell() or (self._result_first and words[0].key in RESULTS):
+        if self._at_cell() or (self._result_first and words[0].result):
             return True
         if words[0].key in TURN_WORDS and words[1].is_number and self._at_cell(2):
             return True
-        if self.number is None or words.is_cell(spaced=True):
+        if self._number is None or words.is_cell(spaced=True):
             return False
         # In a numbered list, a number right before a cell is the next move's.
         ahead = int(words[0].key in FILLERS)
         number, gap = words[ahead], words[ahead + 1].gap.strip(" ")
-        counts_on = number.is_number and int(number.text) == self.number + 1 and gap in ("", "-")
+        counts_on = number.is_number and int(number.text) == self._number + 1 and gap in ("", "-")
         return number.is_number and self._at_cell(ahead + 1) and (counts_on or gap in (".", ")", ":", ".)"))
 
     def _read_length(self) -> int | None:
@@ -171,7 +187,7 @@ class _Reader:
         count = 0
         while words.is_cell(count) and "\n" not in words[count].gap and not self._at_result(count + 2):
             count += 2
-        cells = {self.rules.parse_label(words[i].text + words[i + 1].text) for i in range(0, count, 2)}
+        cells = set(map(words.cell, range(0, count, 2)))
         if shot.cell not in cells:
             return None
         if shape_of(wreck := tuple(sorted(cells)), self.rules) not in self.rules.shapes:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 
 from sunkcost.errors import InputError, quoted, unknown
+from sunkcost.game.rules import Rules
 from sunkcost.game.shot import ISLAND
 from sunkcost.notation.rows import PUNCTUATION
-from sunkcost.notation.typography import plain
+from sunkcost.notation.typography import fold, plain
 
 Legend = Mapping[str, str]
-"""Each sign's meaning: `unshot`, `island` or a result."""
+"""Each sign's meaning: `unshot`, `island`, a result, or `hit` and a ship's name."""
 
 _SPELLINGS = {
     "unshot": "._-~·?□⬜⬛◻◼▫▪🔲🔳🟦❓❔",
@@ -19,28 +20,28 @@ _SPELLINGS = {
     "island": ISLAND,
 }
 USUAL: Legend = {"": "unshot"} | {sign: meaning for meaning, signs in _SPELLINGS.items() for sign in signs}
-CURE = (
-    "write . for a cell not shot, o for a miss, x for a hit and # for each cell of a sunk ship,"
-    " or give your own signs"
-)
-TIP = ', as in --signs "unshot=~ miss=! hit=*"'
+CURE = "write . for a cell not shot, o for a miss, x for a hit and # for each cell of a sunk ship"
+OWN_SIGNS = ', or give your own signs, as in --signs "unshot=~ miss=! hit=*"'
 _WATER = "🌊💦💧"
-_LONGEST = 8
+_LONGEST, _LONGEST_TEXT = 8, 2000
 
 
-def parse_legend(signs: str | None) -> Legend:
-    """`unshot=~ miss=! hit=*`. A meaning may have several signs, and one left out keeps its usual ones."""
-    if not signs or not (text := plain(signs).strip()):
+def parse_legend(signs: str, rules: Rules) -> Legend:
+    """`unshot=~ miss=! tug=T`. A meaning may have several signs, and one left out keeps its usual ones."""
+    text = re.sub(r" = ?", "=", " ".join(plain(signs).split())).strip(" ,;")
+    if not text:
         return USUAL
-    if len(text) > 200:
-        raise InputError("the signs are longer than the limit of 200 characters")
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"the signs are longer than the limit of {_LONGEST_TEXT:,} characters")
+    meanings = {fold(name): f"hit {name}" for name in rules.named} | {each: each for each in _SPELLINGS}
     own: dict[str, str] = {}
-    for pair in re.split(r"[\s,;]+", re.sub(r"\s+=\s+", "=", text).rstrip(",;")):
-        meaning, equals, sign = pair.partition("=")
+    for pair in re.findall(r"([^ ,;][^=]*(?:=[^ ,;]*)?)", text):
+        word, equals, sign = pair.partition("=")
         if not equals:
             raise InputError(f"{quoted(pair)} is not a meaning and its sign: write them as in miss=!")
-        if (meaning := meaning.lower()) not in _SPELLINGS:
-            raise unknown("meaning", meaning, _SPELLINGS)
+        if fold(word) not in meanings:
+            raise unknown("meaning", word, [*_SPELLINGS, *rules.named])
+        meaning = meanings[fold(word)]
         if len(sign) > _LONGEST or set(sign) & set(PUNCTUATION):
             raise InputError(
                 f"{quoted(sign)} cannot be a sign: use up to {_LONGEST} characters, and none of {PUNCTUATION}"
@@ -50,6 +51,12 @@ def parse_legend(signs: str | None) -> Legend:
     taken = {sign.lower() for sign in own}
     usual = {s: meaning for s, meaning in USUAL.items() if meaning not in own.values() and s not in taken}
     return {"": "unshot"} | usual | own
+
+
+def without_key(line: str, legend: Legend) -> str:
+    """A line without the parts of a key, such as `x = hit`, that agree with the legend."""
+    part = r"(?i)(?<![^\s,;(])(\S) ?[=:-]? ?(miss|hit|sunk)\b"
+    return re.sub(part, lambda key: "" if meaning(key[1], legend) == key[2].lower() else key[0], line)
 
 
 def meaning(sign: str, legend: Legend) -> str | None:
@@ -62,6 +69,8 @@ def check_usual(drawn: set[str]) -> None:
     blanks, misses = (sorted(s for s in drawn if meaning(s, USUAL) == each) for each in ("unshot", "miss"))
     if len(blanks) > 1:
         both = " and ".join(quoted(sign) if sign else "empty cells" for sign in blanks[:2])
-        raise InputError(f"the grid has both {both}, and either may stand for a miss: {CURE}", tip=TIP)
+        raise InputError(f"the grid has both {both}, and either may stand for a miss: {CURE}", tip=OWN_SIGNS)
     if (water := drawn & set(_WATER)) and (len(misses) > 1 or not blanks):
-        raise InputError(f"{quoted(min(water))} may be a miss here, or water not yet shot: {CURE}", tip=TIP)
+        raise InputError(
+            f"{quoted(min(water))} may be a miss here, or water not yet shot: {CURE}", tip=OWN_SIGNS
+        )

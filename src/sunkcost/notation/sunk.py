@@ -6,21 +6,15 @@ from collections import Counter
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.game.rules import Rules
 from sunkcost.notation.shots import ship_words
-from sunkcost.notation.table import LONGEST_TITLE
-from sunkcost.notation.vocabulary import FILLERS, RESULTS
-from sunkcost.notation.words import Words, uncommented
+from sunkcost.notation.vocabulary import FILLERS
+from sunkcost.notation.words import LONGEST_LINE, Words, has_cell, words_of
 
 Sunk = tuple[str | int | None, ...]
 """For each ship that is down, its name, its length, or None if neither is known."""
 
-_SUNK = "|".join(word for word, result in RESULTS.items() if result == "sunk" and len(word) > 1)
-_LIST = re.compile(
-    rf"\W*(?P<counted>ships? )?(?:{_SUNK})\b(?P<plural> ships)?(?: so far)?(?P<ships>.*)", re.I
-)
-_TOLD = re.compile(rf"(?P<ships>.*?)\b(?:{_SUNK})(?: so far)?\W*", re.I)
 _NUMBERS = {word: n for n, word in enumerate(("none", "one", "two", "three", "four", "five", "six", "seven"))}
 _NUMBERS |= {"no": 0, "nothing": 0, "zero": 0}
-_ASIDES = FILLERS | {"ships", "are", "were", "has", "have", "been"}
+_ASIDES = FILLERS | {"ships", "are", "were", "has", "have", "been", "so", "far"}
 _FORMS = "write sunk: and their names or lengths, a number as in 1 sunk, or sunk: none"
 
 
@@ -28,68 +22,52 @@ def format_sunk(sunk: Sunk) -> str:
     return f"{len(sunk)} sunk" if None in sunk else f"sunk: {', '.join(map(str, sunk)) or 'none'}"
 
 
-def mentions_sunk(line: str) -> re.Match[str] | None:
-    """Whether a line starts or ends with the word, and has no cell."""
-    if len(line) > LONGEST_TITLE or re.search(r"\b[^\W\d_]-?[0-9]|\b[0-9]+[^\W\d_]\b", uncommented(line)):
-        return None
-    return _LIST.fullmatch(uncommented(line)) or _TOLD.fullmatch(uncommented(line))
+def is_sunk_line(line: str) -> bool:
+    """Whether a line has the word, and no cell."""
+    if len(line) > LONGEST_LINE or has_cell(line) or re.search(r"\b[0-9]+[^\W\d_]\b", line):
+        return False
+    return any(word.result == "sunk" and not word.is_letter for word in words_of(line))
 
 
-def read_sunk(line: str, rules: Rules) -> Sunk | None:
-    """None if the line is something else, such as a shot or a title."""
-    if not (match := mentions_sunk(line)):
-        return None
-    ships, listed = match["ships"], match.re is _LIST
-    try:
-        sunk = _read_ships(ships, rules, listed)
-    except InputError:
-        stems = {name[:3] for name in rules.named}
-        is_meant = (
-            re.match(r"\W*[:=,;\t]", ships) if listed else re.fullmatch(r"\W*[0-9]+ ?(ships? )?", ships)
-        )
-        if is_meant or any(word[:3] in stems for word in re.findall(r"\w+", ships.lower())):
-            raise
-        return None
-    if listed and (match["counted"] or match["plural"]) and len(sunk) == 1 and isinstance(sunk[0], int):
+def read_sunk(line: str, rules: Rules) -> Sunk:
+    """After `sunk` a number is a length, and before it a number of ships."""
+    either = InputError(f"{quoted(line.strip())} may hold lengths or numbers of ships: {_FORMS}")
+    if re.search(r"[0-9] ?([/*×x]|of) ?[0-9]|(?:the|ships?)\W+[0-9]+\W+(?:is )?sunk", line.lower()):
+        raise either
+    words, sunk, counts, is_after = Words(line, rules), list[str | int](), list[int](), False
+    while words:
+        word, name = words[0], words.take_name()
+        if not name and (word.key in _ASIDES or word.result == "sunk"):
+            is_after |= word.result == "sunk"
+            words.take()
+        elif not name and word.key in (*_NUMBERS, "all"):
+            counts.append(_NUMBERS.get(words.take().lower(), len(rules.fleet)))
+        elif not name and word.is_number:
+            is_length = is_after and word.text != "0" and words[1].key not in ("ship", "ships")
+            (sunk if is_length else counts).append(min(int(words.take()), 99))
+        else:
+            sunk.append(_with_length_taken(name or words.take_short_name(), words))
+    if counts:
+        if len(counts) > 1 or (sunk and len(sunk) != counts[0]):
+            raise either
+        return tuple(sunk) or (None,) * counts[0]
+    if len(sunk) == 1 and isinstance(sunk[0], int) and "ship" in line.lower():
         raise InputError(
             f"{quoted(line.strip())} may give a number of ships or a length:"
             f" write {sunk[0]} sunk, or sunk: {sunk[0]}"
         )
-    return sunk
-
-
-def _read_ships(text: str, rules: Rules, listed: bool) -> Sunk:
-    """After `sunk:` a lone number is a length, and before `sunk` it is a number of ships."""
-    said = [word for word in re.findall(r"\w+", text.lower()) if word not in _ASIDES]
-    if len(said) == 1 and said[0] not in rules.named:
-        count = (_NUMBERS | {"all": len(rules.fleet)}).get(said[0])
-        if re.fullmatch("[0-9]{1,2}", said[0]) and (not listed or "ships" in text.lower() or said[0] == "0"):
-            count = int(said[0])
-        if count is not None:
-            return (None,) * count
-    if re.search(r"[0-9] ?([/*×x]|of) ?[0-9]|[0-9] [^\W\d]+ of|[0-9] ships", text.lower()):
-        raise InputError(f"{quoted(text.strip(': '))} may hold lengths or numbers of ships: {_FORMS}")
-    words, sunk = Words(text, rules), list[str | int]()
-    while words:
-        if name := words.take_name():
-            sunk.append(name)
-        elif words[0].key in _ASIDES:
-            words.take()
-        elif words[0].is_number and listed:
-            gap, length = words[0].gap, int(words.take())
-            if (
-                gap.strip() not in ("", "(")
-                or not sunk
-                or {name: ship.length for name, ship in rules.named.items()}.get(str(sunk[-1])) != length
-            ):
-                sunk.append(length)  # Otherwise it is the length of the ship just named.
-        elif name := words.take_short_name():
-            sunk.append(name)
-        else:
-            raise unknown("sunk ship", words[0].text, ship_words(rules))
-    if not sunk and text.strip(': ,;\t"*') not in ("-", "[]"):
+    if not sunk and not line.rstrip(': ,;\t"*').endswith(("-", "[]")):
         raise InputError(f"the line on sunk ships names none: {_FORMS}")
     return tuple(sunk)
+
+
+def _with_length_taken(name: str | None, words: Words) -> str:
+    """In `tug (2)` the number is no second ship."""
+    if name is None:
+        raise unknown("sunk ship", words[0].text, ship_words(words.rules))
+    if words[0].text == str(words.rules.named[name].length) and words[0].gap.strip() in ("", "("):
+        words.take()
+    return name
 
 
 def check_sunk(sunk: Sunk, rules: Rules) -> None:

@@ -1,133 +1,187 @@
-"""What surrounds a list of shots in a note or a spreadsheet: titles, comments, a header and other columns."""
+"""Shots in a table, or as JSON objects. Each column is used, or shown to be harmless, or refused by name."""
 
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
 from sunkcost.game.rules import Rules
+from sunkcost.notation.shots import read_entries
 from sunkcost.notation.typography import fold
-from sunkcost.notation.vocabulary import COLUMNS, RESULTS, TURN_WORDS
-from sunkcost.notation.words import uncommented
+from sunkcost.notation.vocabulary import COLUMNS
+from sunkcost.notation.volleys import Entry
+from sunkcost.notation.words import LONGEST_LINE, has_cell, is_title, words_of
 
-MOST_TITLE_LINES = 20
-LONGEST_TITLE = 500
-MOST_LINES = 5000
-TURN = re.compile(rf"\W*(?:{'|'.join(TURN_WORDS)}) #?[0-9]{{1,3}}\W*", re.I)
-"""A line that only heads a turn."""
-
-Row = list[tuple[str | None, str]]
-"""Each field after its role."""
+_FLAGS = ("miss", "hit", "sunk")
+"""Roles of columns that say yes or no, or name the ship."""
+_SHOT = ("axis", "cell", "text", "result", *_FLAGS, "detail")
+_BLANK = ("", "none", "null", "na", "nan")
+_YES, _NO = ("1", "10", "true", "yes", "y", "x", "да", "ja"), ("0", "00", "false", "no", "n", "нет", "nein")
 
 
-def entry_lines(lines: list[str], rules: Rules) -> list[str]:
-    """The lines that hold shots, without comments. A table's rows keep only the columns that matter."""
-    lines = [kept for line in lines if (kept := uncommented(line)).strip(' \t,;"')]
-    if len(lines) > MOST_LINES:
-        raise InputError(f"the position is longer than the limit of {MOST_LINES:,} lines")
-    for n, line in enumerate(lines[:MOST_TITLE_LINES]):
-        if header := _header(line):
-            return [_without_remarks(row, rules) for row in as_entries(_rows(lines[n + 1 :], *header), rules)]
-        if not is_title(line) or (rules.turns == "salvo" and TURN.fullmatch(line)):
-            return [_without_remarks(row, rules) for row in lines[n:]]
-    return lines
+class Field(NamedTuple):
+    name: str
+    role: str
+    """A key of `COLUMNS`, one of `_FLAGS`, or `text` for words that may be any part of a shot."""
+    text: str
 
 
-def is_title(line: str) -> bool:
-    """Whether nothing in a line looks like part of a shot, even a mistyped one."""
-    if len(line) > LONGEST_TITLE:
-        return False
-    words = re.findall(r"[^\W\d_]+", line.lower())
-    results = [word for word in words if word in RESULTS and (len(word) > 1 or word == words[-1])]
-    starts_with_cell = re.match(r"[\W\d]*\b[^\W\d_]-?[0-9]{1,2}\b", line)
-    cells = re.findall(r"\b[^\W\d_]-?[0-9]{1,2}\b", line)
-    lists_cells = len(cells) > 1 or (cells and {"hits", "misses"} & set(words))
-    has_number = any(map(str.isdigit, line))
-    return not (starts_with_cell or lists_cells or (results and has_number))
+Row = list[Field]
 
 
-def roles_of(columns: Sequence[str]) -> list[str | None] | None:
-    """What each column of a table holds, by its name. None unless they give a cell and a result."""
-    names = [fold(name.partition("(")[0]) or name.strip(' "') for name in columns]
-    roles = [COLUMNS.get(name, "number" if name in ("#", "№") else None) for name in names]
-    if "shot" in names and roles.count("cell") + roles.count("axis") // 2 > 1:
-        roles[names.index("shot")] = "number"
-    if "move" in names and "cell" not in roles and roles.count("axis") != 2:
-        roles[names.index("move")] = "cell"
-    if "result" not in roles or not (roles.count("cell") == 1 or roles.count("axis") == 2):
+def role_of(name: str) -> str:
+    words = list(words_of(re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*", " ", name[:100])))
+    keys = {fold(name), *(word.key for word in words)}
+    role = next((role for role, known in COLUMNS.items() if keys & set(known.split())), None)
+    results = {word.result for word in words if word.result and not word.is_letter}
+    if results and role not in ("note", "unknown"):
+        return results.pop() if len(results) == 1 else "result"
+    return role or ("number" if name.strip() in ("#", "№") else "unknown")
+
+
+@lru_cache(maxsize=64)
+def roles_of(names: tuple[str, ...]) -> tuple[str, ...]:
+    roles = list(map(role_of, names))
+    for n, name in enumerate(names):
+        if fold(name) in ("shot", "move") and roles.count("cell") + roles.count("axis") // 2 > 1:
+            roles[n] = "number"
+    return tuple("note" if role == "axis" and "cell" in roles else role for role in roles)
+
+
+def give_a_shot(roles: Sequence[str]) -> bool:
+    return ("cell" in roles or roles.count("axis") > 1) and not {"result", "hit"}.isdisjoint(roles)
+
+
+def table_rows(lines: Sequence[str]) -> list[Row] | None:
+    """The rows under the first line, if that is a header."""
+    delimiter = max(",;\t|", key=lines[0].count)
+    if len(lines[0]) > LONGEST_LINE or has_cell(lines[0]):
         return None
-    return [None if role == "axis" and "cell" in roles else role for role in roles]
+    names, *rows = (_fields(line, delimiter if delimiter in lines[0] else None) for line in lines[:3])
+    roles = roles_of(names)
+    if not give_a_shot(roles):
+        # Its names may be new to us. It is a header all the same if the shots keep to its columns.
+        keeps = rows and not is_title(lines[1]) and all(len(row) == len(names) for row in rows)
+        if not (
+            keeps and is_title(lines[0]) and sum(bool(re.fullmatch(r"\D{1,20}\d?", n)) for n in names) > 1
+        ):
+            return None
+        roles = tuple("text" if role == "unknown" else role for role in roles)
+    rows = [_fields(line, delimiter if delimiter in lines[0] else None) for line in lines[1:]]
+    return [_row(names, roles, texts) for texts in rows if texts != names]
 
 
-def as_entries(rows: Iterable[Row | str], rules: Rules) -> list[str]:
-    """Each row as a person would type it. Text stays as it is."""
-    entries, players, turns = [], set(), set[str]()
+def _fields(line: str, delimiter: str | None) -> tuple[str, ...]:
+    """Without a delimiter, columns are lined up with spaces."""
+    if delimiter is None or len(line) > LONGEST_LINE:
+        return tuple(re.split(r"  +", line.strip()))
+    return tuple(map(str.strip, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
+
+
+def _row(names: Sequence[str], roles: Sequence[str], texts: Sequence[str]) -> Row:
+    if len(texts) == 1:
+        return [Field("", "text", texts[0])]
+    return [*map(Field, names, roles, texts), *(Field("", "detail", text) for text in texts[len(names) :])]
+
+
+def read_rows(rows: list[Row], rules: Rules) -> list[Entry]:
+    rows = [row for row in rows if not _is_idle(row)]
     for row in rows:
-        if isinstance(row, str):
-            entries.append(row)
-            continue
-        fields: dict[str | None, list[str]] = defaultdict(list)
-        for role, field in row:
-            fields[role].append(field)
-        players.update(fields["player"])
-        # In Salvo a turn says more than a shot's own number.
-        counts = ("number", "turn") if rules.turns == "salvo" else ("turn", "number")
-        number = [f"{n}." for role in counts for n in map(_whole, fields[role]) if n is not None][-1:]
-        turns.update(field for field in fields["turn"] if field)
-        axes = ("," if all(map(str.isdigit, fields["axis"])) else "").join(
-            sorted(fields["axis"], key=str.isdigit)
+        for role, most in (("cell", 1), ("axis", 2), ("result", 1)):
+            if extra := [field.name for field in row if field.role == role][most:]:
+                raise InputError(
+                    f"the column {quoted(extra[0])} gives a second shot in a row: keep one player's columns"
+                )
+    _check_harmless(rows)
+    return [
+        entry._replace(number=number, opens_line=n == 0)
+        for row, number in zip(rows, _numbers(rows, rules), strict=True)
+        for n, entry in enumerate(_read_row(row, rules))
+    ]
+
+
+def _is_idle(row: Row) -> bool:
+    """Whether it is empty, a ruler, or a note such as `Total,3`."""
+    filled = [field for field in row if fold(field.text)]
+    is_short = len(filled) < 3 or not any(field.role in _SHOT for field in filled)
+    return is_short and is_title(" ".join(field.text for field in filled))
+
+
+def _check_harmless(rows: list[Row]) -> None:
+    """A column that is not read must not tell some shots from others, as those of two players or games."""
+    columns = defaultdict(list)
+    for name, role, text in (field for row in rows for field in row if fold(field.text) not in _BLANK):
+        columns[name, role].append(text)
+    for (name, role), texts in columns.items():
+        values = list(dict.fromkeys(texts))
+        if role == "side" and len(values) > 1:
+            raise InputError(
+                f"the column {quoted(name)} holds both {quoted(values[0])} and {quoted(values[1])}:"
+                " keep the rows of one game, by one player"
+            )
+        is_serial = len(values) == len(texts) and all(re.search("[0-9]", value) for value in values)
+        is_harmless = (
+            len(texts) == len(rows) and (len(values) == 1 or is_serial) and all(map(is_title, values))
         )
-        details = [d for d in fields["detail"] if d.lower() not in ("none", "null", "na", "n/a", "nan")]
-        entries.append(" ".join([*number, axes, *fields["cell"], *fields["result"], *details]))
-    if len(players - {""}) > 1:
-        names = " and ".join(map(quoted, sorted(players - {""})[:2]))
-        raise InputError(f"the table holds shots by {names}: keep the rows of one player")
-    odd = sorted(turn for turn in turns if _whole(turn) is None)
+        if role == "unknown" and not is_harmless:
+            raise InputError(
+                f"the column {quoted(name)}, with {quoted(values[-1])}, may change what the shots mean:"
+                " delete it, or name it notes"
+            )
+
+
+def _numbers(rows: list[Row], rules: Rules) -> list[int | None]:
+    """Each row's own number if it has one, and else its turn. In Salvo the turn says more."""
+    own, turns = (
+        [next((field.text for field in row if field.role == role), "") for row in rows]
+        for role in ("number", "turn")
+    )
+    odd = [turn for turn in turns if turn and _whole(turn) is None]
     if rules.turns == "salvo" and 0 < len(odd) < len(turns):
         raise InputError(f"the turn {quoted(odd[0])} is not a number, so the volleys cannot be told apart")
+    by_turns = any(turns) and (rules.turns == "salvo" or len(set(own)) < len(own))
+    return list(map(_whole, turns if by_turns else own))
+
+
+def _whole(text: str) -> int | None:
+    """A whole number, however a spreadsheet writes it."""
+    is_number = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?([eE]\+?0?[0-9])?", text)
+    return int(float(text)) if is_number and float(text).is_integer() else None
+
+
+def _read_row(row: Row, rules: Rules) -> list[Entry]:
+    """Its one shot. A single field may also hold several."""
+    filled = [field for field in row if fold(field.text) not in _BLANK]
+    entries = read_entries(" ".join(_as_typed(filled)), rules)
+    parts = [field.name for field in filled if field.role in _SHOT]
+    if not entries or (len(entries) > 1 and len(parts) > 1):
+        typed = quoted(", ".join(field.text for field in filled))
+        raise InputError(f"the row {typed} is not one shot: give each row one cell and its result")
+    for name, role, text in filled:
+        says_sunk = role == "note" and any(w.result == "sunk" and not w.is_letter for w in words_of(text))
+        if says_sunk and entries[-1].shot.result != "sunk":
+            raise InputError(
+                f"{entries[-1].typed} has {quoted(text)} under {quoted(name)}, but its result is not sunk:"
+                " change one of them"
+            )
     return entries
 
 
-def _whole(field: str) -> int | None:
-    """A whole number, however a spreadsheet writes it."""
-    is_number = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?([eE]\+?0?[0-9])?", field)
-    return int(float(field)) if is_number and float(field).is_integer() else None
-
-
-def _header(line: str) -> tuple[str, list[str | None]] | None:
-    """A header's delimiter, and the role of each of its columns."""
-    delimiter = max(",;\t|", key=line.count)
-    if len(line) > LONGEST_TITLE or delimiter not in line or any(map(str.isdigit, line)):
-        return None
-    roles = roles_of(_fields(line, delimiter))
-    return (delimiter, roles) if roles else None
-
-
-def _rows(lines: list[str], delimiter: str, roles: list[str | None]) -> Iterator[Row | str]:
-    for line in lines:
-        fields = _fields(line, delimiter)
-        if _header(line) == (delimiter, roles) or (is_title(line) and sum(map(bool, fields)) < 3):
-            continue  # The header again, or a note such as `Total,3`.
-        yield line if len(fields) < 2 or any(fields[len(roles) :]) else [*zip(roles, fields, strict=False)]
-
-
-def _fields(line: str, delimiter: str) -> list[str]:
-    try:
-        return [
-            field.strip() for field in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        ]
-    except csv.Error:
-        return [line]
-
-
-def _without_remarks(line: str, rules: Rules) -> str:
-    """Drop `(lucky)`, but not `(2)`, `(miss)` or a ship's name, however misspelt its end."""
-    stems = {name[:3] for name in rules.named}
-
-    def kept(match: re.Match[str]) -> str:
-        words = re.findall(r"\w+", match[0].lower())
-        matters = any(word in RESULTS or word[:3] in stems or not word.isalpha() for word in words)
-        return match[0] if matters else " "
-
-    return re.sub(r"\([^()]{1,200}\)", kept, line)
+def _as_typed(row: Row) -> Iterator[str]:
+    """The words of a row in the order in which a person would type them."""
+    texts = {role: [field.text for field in row if field.role == role] for role in _SHOT}
+    yield ("," if all(map(str.isdigit, texts["axis"])) else "").join(sorted(texts["axis"], key=str.isdigit))
+    yield from (*texts["cell"], *texts["text"], *texts["result"])
+    said = {word.result for text in texts["result"] for word in words_of(text)}
+    for flag in _FLAGS:
+        for text in texts[flag]:
+            result = "miss" if flag == "hit" and fold(text) in _NO else None if fold(text) in _NO else flag
+            if result and result not in said and not (result == "hit" and "sunk" in said):
+                said.add(result)
+                yield result
+            if fold(text) not in (*_YES, *_NO, flag):
+                texts["detail"].append(text)
+    yield from texts["detail"]

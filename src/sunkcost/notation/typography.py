@@ -19,11 +19,10 @@ _PLAIN: dict[int, int | str | None] = {
 
 def plain(text: str) -> str:
     """Without typography, colour codes or code fences, and with one kind of line end."""
-    return "\n".join(
-        re.sub(r"\x1b\[[0-9;]{0,40}m|```(toml|csv|text|txt|jsonl?|markdown|md)?", "", text)
-        .translate(_PLAIN)
-        .splitlines()
-    )
+    text = re.sub(r"\x1b\[[0-9;]{0,40}m|```(toml|csv|text|txt|jsonl?|markdown|md)?", "", text)
+    # Joining accents to their letters sorts them, which for a long run would take minutes.
+    text = normalize("NFC", re.sub(r"[\u0300-\u036f]{9,}", "", text))
+    return "\n".join(text.translate(_PLAIN).splitlines())
 
 
 def fold(name: str) -> str:

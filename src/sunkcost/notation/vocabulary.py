@@ -28,15 +28,23 @@ TURN_WORDS = ("turn", "round", "volley", "salvo", "ход", "залп", "runde",
 FILLERS = frozenset([*_FILLERS.split(), *TURN_WORDS])
 """Words that say nothing."""
 
-COLUMNS = _meaning(
-    turn=" ".join(TURN_WORDS),
-    number="no nr n number move step order номер zug",
-    cell="""cell square coordinate coordinates coord coords target position pos location shot guess
-    клетка поле feld case casilla casella vak pole""",
-    axis="row column col letter x y строка столбец буква",
-    result="""result outcome answer response status hitmiss
+SPEAKERS = _meaning(first="i we my", second="you your they their his her")
+"""Fillers that say whose shot it is."""
+
+COLUMNS = {
+    "note": """note notes comment comments remark remarks message description reason mode strategy time
+    timestamp date elapsed seconds duration probability chance score total count left remaining hits misses
+    время примечание комментарий zeit notiz""",
+    "unknown": "ships",
+    "turn": " ".join(TURN_WORDS),
+    "axis": "row column col letter x y строка столбец буква",
+    "result": """result outcome answer response status
     результат ответ итог ergebnis résultat resultat resultado risultato resultaat wynik""",
-    detail="""ship shipname boat name detail details length size sunkship
+    "side": "player shooter side team who by game match board игрок игра партия spieler spiel",
+    "number": "no nr n number step order номер zug",
+    "detail": """ship shipname boat name detail details length size
     корабль schiff navire bateau barco nave schip statek""",
-    player="player shooter side игрок spieler",
-)
+    "cell": """cell square coordinate coordinates coord coords target position pos location shot move guess
+    клетка поле feld case casilla casella vak pole""",
+}
+"""The words in a column's name that give its role. Of two roles the earlier holds, as in `shot number`."""

@@ -1,30 +1,45 @@
 """The order of a list of shots and, in Salvo, which of them were fired together."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from sunkcost.errors import InputError
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import Shot
+from sunkcost.notation.vocabulary import TURN_WORDS
+
+_TURN = re.compile(rf"\W*(?:{'|'.join(TURN_WORDS)}) #?[0-9]{{1,3}}\W*", re.I)
 
 
 class Entry(NamedTuple):
     shot: Shot
+    typed: str
+    """Its cell, as it was typed."""
     number: int | None
-    is_turn: bool
-    """Whether a word such as `Turn` stands before the number."""
+    by_turns: bool
+    """Whether the numbers are those of turns, as a word such as `Turn` has shown."""
     opens_line: bool
+
+
+def heads_turn(line: str, rules: Rules) -> bool:
+    """Whether a line such as `## Turn 2` starts a volley, and so is no title or comment."""
+    return rules.turns == "salvo" and bool(_TURN.fullmatch(line[:100]))
 
 
 def arrange(entries: list[Entry], rules: Rules) -> tuple[tuple[Shot, ...], tuple[int, ...]]:
     """The shots in the order of their numbers, and the sizes of the volleys that the text shows."""
     groups = _split(entries, lambda first, entry: entry.number not in (None, first.number))
-    numbers, is_salvo = {group[0].number for group in groups} - {None}, rules.turns == "salvo"
-    if len(numbers) == len(groups if is_salvo else entries):
+    numbers = Counter(group[0].number for group in groups if group[0].number is not None)
+    if again := [number for number, times in numbers.items() if times > 1]:
+        raise InputError(f"the move number {again[0]} comes round again: keep one game, by one player")
+    if len(numbers) == len(groups):
         groups.sort(key=lambda group: group[0].number or 0)
     shots = tuple(entry.shot for group in groups for entry in group)
-    if not is_salvo:
+    if rules.turns != "salvo":
         return shots, ()
-    if any(entry.is_turn for entry in entries):
+    if any(entry.by_turns for entry in entries):
         # A last turn that has its shots beside its number ends with that line.
         last = groups.pop()
         is_inline = not last[0].opens_line and last[-1] is entries[-1]

@@ -1,10 +1,12 @@
-"""Typed text as a row of words and numbers, in which the readers of shots and fleets look for cells.
+"""The tokeniser: text as a row of words and numbers. A reader takes every one of them, or refuses it by name.
 
 Whatever lies between two words is their *gap*. Most gaps mean nothing, so any separator will do.
+Only comments and titles are passed over, and `is_title` is the one test of what is harmless to pass over.
 """
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
@@ -12,9 +14,11 @@ from sunkcost.game.placement import Placement, between, is_line, joined
 from sunkcost.game.rules import Rules
 from sunkcost.game.ship import MAX_CELLS
 from sunkcost.notation.typography import fold
+from sunkcost.notation.vocabulary import RESULTS
 
 MOST_WORDS = 20_000
 """Far more than a shot at every cell of the largest board takes."""
+MOST_TITLE_LINES, LONGEST_LINE = 20, 4000
 
 _WORD = re.compile(r"(?P<number>[0-9]+)(?:\.0+(?![0-9]))?|(?:[^\W0-9_]|[\u0300-\u036f])+")
 _NOT_COMMENTS = (
@@ -51,6 +55,10 @@ class Word(NamedTuple):
         return self.text.lower()
 
     @property
+    def result(self) -> str | None:
+        return RESULTS.get(self.key)
+
+    @property
     def is_number(self) -> bool:
         return self.text.isascii() and self.text.isdigit() and len(self.text) < 10
 
@@ -62,22 +70,43 @@ class Word(NamedTuple):
 _END = Word("", "\n")
 
 
+def words_of(text: str) -> Iterator[Word]:
+    end, text = 0, "\n" + text
+    for match in _WORD.finditer(text):
+        yield Word(match["number"] or match[0], re.sub(r"[ \t]+", " ", text[end : match.start()]))
+        end = match.end()
+
+
+def has_cell(line: str, *, spaced: bool = False) -> bool:
+    """Whether something in a line looks like `E5` or `EE5`; or, if `spaced`, like `E 5`."""
+    return any(
+        (len(one.text) < 3 and not two.gap) or (one.is_letter and (spaced or two.gap == "-"))
+        for one, two in pairwise(words_of(line[:LONGEST_LINE]))
+        if one.gap and one.text.isalpha() and two.is_number and len(two.text) < 3
+    )
+
+
+def is_title(line: str) -> bool:
+    """Whether a line has neither a cell nor a result. A shot with a slip in one still has the other."""
+    if len(line) > LONGEST_LINE or has_cell(line, spaced=True) or re.search(r"\b[0-9]{1,2}[^\W\d_]\b", line):
+        return False
+    # A single letter may be the end of `Sam's`, or the middle of `10x10`.
+    return not any(word.result and not (word.is_letter and word.gap in ("", "'")) for word in words_of(line))
+
+
 class Words:
     """A cursor over the words of a text. Index 0 is the next word."""
 
     def __init__(self, text: str, rules: Rules) -> None:
-        self.rules, self._words, self._at, end = rules, [], 0, 0
-        for match in islice(_WORD.finditer(text), MOST_WORDS):
-            gap, end = text[end : match.start()], match.end()
-            self._words.append(Word(match["number"] or match[0], re.sub(r"[ \t]+", " ", gap)))
-        if _WORD.search(text, end):
+        self.rules, self._words, self._at = rules, list(islice(words_of(text), MOST_WORDS + 1)), 0
+        if len(self._words) > MOST_WORDS:
             raise InputError(f"the text is longer than the limit of {MOST_WORDS:,} words")
 
     def __bool__(self) -> bool:
         return self._at < len(self._words)
 
     def __getitem__(self, ahead: int) -> Word:
-        return self._words[self._at + ahead] if self._at + ahead < len(self._words) else _END
+        return self._words[self._at + ahead] if 0 <= self._at + ahead < len(self._words) else _END
 
     def take(self, count: int = 1) -> str:
         """Pass over some words, and return them as typed."""
@@ -100,7 +129,11 @@ class Words:
     def take_cell(self) -> int:
         if not self.is_cell(spaced=True):
             raise InputError(f"{self.take_chunk()} is not a cell: write a letter and a number, such as B3")
-        return self.rules.parse_label(self.take() + self.take())
+        self._at += 2
+        return self.cell(-2)
+
+    def cell(self, ahead: int) -> int:
+        return self.rules.parse_label(self[ahead].text + self[ahead + 1].text)
 
     def is_range(self) -> bool:
         """Whether `A1-A5`, `A1 to A5`, `A1-5` or `A1+A2+B1` comes next."""
@@ -133,7 +166,7 @@ class Words:
             count += 2
         if count == 2 or (_RANGE.fullmatch(self[count].gap) and self.rules.is_straight):
             return []
-        cells = sorted(self.rules.parse_label(self[i].text + self[i + 1].text) for i in range(0, count, 2))
+        cells = sorted(map(self.cell, range(0, count, 2)))
         return cells if not self.rules.is_straight or is_line(tuple(cells), self.rules) else []
 
     def take_name(self) -> str | None:

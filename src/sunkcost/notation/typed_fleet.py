@@ -15,16 +15,16 @@ _PARTINGS = (r"[\])};|/\n]", r"[\])};|/\n,\t]")
 """What may part ships that are given as lone cells: first without the comma, which may also part cells."""
 
 
-class Ships(NamedTuple):
+class Typed(NamedTuple):
     given: list[Placement]
     names: dict[str, int]
     """Which of them each name stands beside."""
 
 
-def read_ships(text: str, rules: Rules) -> Ships:
+def read_ships(text: str, rules: Rules) -> Typed:
     """From plain text without comments. Lone cells are joined into ships if that makes up the fleet."""
     words, gaps = Words(text, rules), list[str]()
-    given, names = typed = Ships([], {})
+    given, names = typed = Typed([], {})
     while words:
         if len(given) > MAX_SHIPS * MAX_CELLS:
             raise InputError(f"the fleet has more ships than the limit of {MAX_SHIPS}")
@@ -43,10 +43,10 @@ def read_ships(text: str, rules: Rules) -> Ships:
         refuse_two_numbers(text)
     given, names = typed if len(given) <= len(rules.fleet) else _joined(typed, gaps, rules)
     names_follow = len(given) in names.values()
-    return Ships(given, {name: index - names_follow for name, index in names.items()})
+    return Typed(given, {name: index - names_follow for name, index in names.items()})
 
 
-def _joined(typed: Ships, gaps: list[str], rules: Rules) -> Ships:
+def _joined(typed: Typed, gaps: list[str], rules: Rules) -> Typed:
     """Lone cells taken in pairs, or in the groups that their gaps make. If no way fits, as typed."""
     given, names = typed
     ways = [[n for n, gap in enumerate(gaps) if not n or re.search(part, gap)] for part in _PARTINGS]
@@ -56,7 +56,7 @@ def _joined(typed: Ships, gaps: list[str], rules: Rules) -> Ships:
             groups = [given[a:b] for a, b in pairwise(bounds)]
             if all(len(group) == 1 or max(map(len, group)) == 1 for group in groups):
                 ships = [group[0] if len(group) == 1 else _join(group, rules) for group in groups]
-                return Ships(ships, {name: bounds.index(index) for name, index in names.items()})
+                return Typed(ships, {name: bounds.index(index) for name, index in names.items()})
     if len(given) > MAX_SHIPS:
         raise InputError(f"the fleet has more ships than the limit of {MAX_SHIPS}")
     return typed
