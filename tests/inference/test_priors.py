@@ -1,6 +1,7 @@
 """Posteriors under weights and beliefs, against a list of every layout."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from sunkcost import InputError, Position, Rules, posterior
 from sunkcost.inference import prior_fit, weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
+from sunkcost.inference.effort import Budget, Effort
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.geometry import spread
@@ -172,3 +174,15 @@ def test_bad_weights_are_refused():
             Prior(SMALL, lambda *_, weight=weight: weight)
     with pytest.raises(InputError, match="other rules"):
         posterior(Position.parse(), prior=Prior(SMALL))
+
+
+def test_sliding_ships_follow_the_weights():
+    batch = Batch.of([Position.parse("B2 hit", SMALL)]).believing(Prior(SMALL, lopsided).belief)
+    assert odds(batch, Budget(slide=20_000)).cells == pytest.approx(
+        odds(batch, Budget(count=10**9)).cells, abs=0.015
+    )
+
+
+def test_hurried_odds_under_a_belief_still_have_an_error():
+    batch = replace(Batch.of([Position(Rules.load())], effort=Effort.ADVICE), haste=50)
+    assert 0 < odds(batch.believing(make_prior("human:apart=0.5", batch.rules).belief)).error() < 0.03

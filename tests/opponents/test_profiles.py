@@ -38,9 +38,7 @@ def test_a_profile_changes_the_advice(cli):
     assert cli("profile list --json").json["profiles"] == ["Ann"]
 
 
-@pytest.mark.parametrize(
-    "agent", ["champion", "adaptive", "lattice", "exact", "salvo", "rollout", "montecarlo"]
-)
+@pytest.mark.parametrize("agent", ["champion", "adaptive", "lattice", "exact", "salvo", "rollout"])
 def test_the_shot_follows_the_same_belief_as_the_odds(agent):
     for _ in range(3):
         Profile.open("Ann", create=True).record(RULES, Fleet.parse(FLEET))

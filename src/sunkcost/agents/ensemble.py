@@ -37,7 +37,7 @@ class Cnn(_Mapper):
         self.files = self.source.files
 
     def scores(self, batch: Batch) -> Array:
-        return self.source.heat(batch)
+        return self.source.heat(batch.uniform)
 
 
 class MonteCarlo(_Mapper):
@@ -48,7 +48,7 @@ class MonteCarlo(_Mapper):
         self.source = MonteCarloSource(samples)
 
     def scores(self, batch: Batch) -> Array:
-        return self.source.heat(batch)
+        return self.source.heat(batch.uniform)
 
 
 class InfoGain(_Mapper):
@@ -60,7 +60,7 @@ class InfoGain(_Mapper):
 
     def scores(self, batch: Batch) -> Array:
         # A sure hit tells as little as a sure miss, but the game cannot end without it.
-        return np.asarray(self.source.heat(batch) + 1e-6 * self.source.sampler.heat(batch))
+        return np.asarray(self.source.heat(batch.uniform) + 1e-6 * self.source.sampler.heat(batch.uniform))
 
 
 class Ensemble(_Mapper):
@@ -109,7 +109,7 @@ class Ensemble(_Mapper):
         self.parts.append(Part(name, source, weight))
 
     def scores(self, batch: Batch) -> Array:
-        return blend(self.parts, batch)
+        return blend(self.parts, batch.uniform)
 
 
 def _fits(source: Source) -> bool:

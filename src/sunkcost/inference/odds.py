@@ -42,12 +42,15 @@ def _find(batch: Batch, effort: Effort | Budget) -> Odds:
         return _over_cases(batch, effort)
     if not batch.is_uniform:
         return _over_ways(batch, effort)
-    return _solve(batch, None, budget_for(effort, batch.tables))
+    return _solve(batch, None, _budget(batch, effort))
+
+
+def _budget(batch: Batch, effort: Effort | Budget, ways: int = 0) -> Budget:
+    return budget_for(effort, batch.tables, ways).hurried(batch.haste)
 
 
 def _solve(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     """Give each method in turn the positions that those before it did not reach."""
-    budget = budget.hurried(batch.haste)
     methods = [method for name, method in METHODS.items() if getattr(budget, name)]
     checkpoint()
     found = methods[0](batch, weights, budget)
@@ -66,7 +69,7 @@ def _solve(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
 
 def _over_cases(batch: Batch, effort: Effort | Budget) -> Odds:
     """Summed over the cases of which ships are sunk."""
-    summed = Odds.blank(batch, budget_for(effort, batch.tables), total=0.0)
+    summed = Odds.blank(batch, _budget(batch, effort), total=0.0)
     cases, games, copies = split(batch)
     layouts = summed.layouts
     layouts[:] = 0 if batch.is_uniform else None
@@ -81,7 +84,7 @@ def _over_cases(batch: Batch, effort: Effort | Budget) -> Odds:
 def _over_ways(batch: Batch, effort: Effort | Budget) -> Odds:
     """Each way to hide counts for its share of the belief, times the chance that it gives to the position."""
     most = max(len(belief.ways) for belief in batch.beliefs)
-    mixed = Odds.blank(batch, budget_for(effort, batch.tables), total=0.0)
+    mixed = Odds.blank(batch, _budget(batch, effort), total=0.0)
     for touch in TOUCH:
         rows = [(n, way) for n, each in enumerate(batch.beliefs) for way in each.ways if way.touch == touch]
         if not rows:
@@ -89,7 +92,7 @@ def _over_ways(batch: Batch, effort: Effort | Budget) -> Odds:
         games, ways = np.array([game for game, _ in rows]), [way for _, way in rows]
         weights, totals = np.array([way.weights for way in ways]), np.array([way.total for way in ways])
         strict = weighted.under(batch.take(games), touch)
-        budget = budget_for(effort, strict.tables, most)
+        budget = _budget(strict, effort, most)
         found, scales = _solve(strict, weights, budget), [way.share for way in ways] / totals
         if budget.estimate:
             scales *= overlap_discount(strict, weights, totals, found.placements)

@@ -1,13 +1,13 @@
 """Monte Carlo with little noise: each sampled ship counts for every place that it could slide to.
 
-Hold all of a sampled fleet but one ship still. That ship is then equally likely on any allowed
-placement that avoids the others and covers the same hits, so its sample is shared among them all.
+Hold all of a sampled fleet but one ship still. That ship could then be on any allowed placement
+that avoids the others and covers the same hits, so its sample is shared among them all by their weights.
 The mean stays the same and most of the noise goes (Rao-Blackwellisation).
 """
 
 import numpy as np
 
-from sunkcost.kernels.core.bits import size
+from sunkcost.kernels.core.bits import size, weight_of
 from sunkcost.kernels.core.boards import Boards
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array, kernel
@@ -22,15 +22,14 @@ def sample_each(
 ) -> tuple[Array, Array]:
     """Estimates of each position's total weight, and of its placements' chances; 0 where no fleet survived.
 
-    `priors` (or none, if empty) and chances are [games, ships, slots]. Sliding is for no prior only.
+    `priors` (or none, if empty) and chances are [games, ships, slots].
     """
     (games, ships, words), even = boards.allowed.shape, np.empty((0, 0))
     totals, chances, room = np.zeros(games), np.zeros((games, ships, 64 * words)), np.empty(words, np.uint64)
     for game in range(games):
         marks, allowed = boards.marks[game], boards.allowed[game]
-        fleets, weights = sample(
-            g, marks, allowed, priors[game] if len(priors) else even, samples, seeds[game]
-        )
+        prior = priors[game] if len(priors) else even
+        fleets, weights = sample(g, marks, allowed, prior, samples, seeds[game])
         for weight in weights:
             totals[game] += weight
         for n, weight in enumerate(weights):
@@ -41,8 +40,10 @@ def sample_each(
                     chances[game, ship, fleets[n, ship]] += weight / totals[game]
                     continue
                 lift(g, marks, allowed, fleets[n], ship, room)
-                share = weight / totals[game] / size(room)
+                share = weight / totals[game] / (weight_of(room, prior[ship]) if len(prior) else size(room))
                 for w in range(words):
                     for placement in members(room[w], w):
-                        chances[game, ship, placement] += share
+                        chances[game, ship, placement] += share * (
+                            prior[ship, placement] if len(prior) else 1.0
+                        )
     return totals, chances
