@@ -61,7 +61,7 @@ def test_every_page_and_public_name_is_listed():
 def test_the_headline_comes_from_the_ledger_and_from_todays_agents():
     lab = headline.own_lab()
     contents = lab.read()
-    assert headline.table(contents) in README
-    assert headline.table(contents) in (ROOT / "docs/results.md").read_text()
+    assert headline.table(contents).markdown() in README
+    assert headline.table(contents).markdown() in (ROOT / "docs/results.md").read_text()
     gates = [headline.latest(contents, agent)[0].name for agent in headline.PAIRS]
     assert [check.status for check in lab.verify(*gates, replay=2, workers=1)] == ["ok"] * len(gates)

@@ -81,7 +81,8 @@ def mean(values: ArrayLike, groups: ArrayLike | None = None, *, error_rate: floa
     if groups is not None:
         labels = np.unique(groups, return_inverse=True)[1]
         residuals, sizes = np.bincount(labels, weights=residuals), np.bincount(labels).astype(float)
-    if (n := len(sizes)) < 2:
+    n = len(sizes)
+    if n < 2:
         return Estimate(centre, math.nan, math.nan, math.nan)
     se = float(np.linalg.norm(residuals.ravel() * jackknife(sizes))) / data.size
     # A few whole numbers often tie by chance. The interval is at least as wide as if one were off by 1.

@@ -355,7 +355,7 @@ def test_an_outside_program_plays_a_gate_on_two_workers(lab, tmp_path):
     program = f"exec:{shlex.join([sys.executable, 'my bot.py'])}"
     assert "my bot.py" in lab.declare("g", "density", program, holdout="tiny", games=100).incumbent.files
     verdict = lab.run("g", workers=2)
-    assert verdict.outcome == "promoted" and statuses(lab, bots=True, replay=100) == ["ok"]
+    assert verdict.outcome == "promoted" and statuses(lab, bots=True) == ["ok"]
 
 
 def test_threads_that_share_a_worker_have_their_own_agents(lab, monkeypatch):
@@ -384,7 +384,7 @@ def test_the_report_and_the_table_come_from_the_ledger(lab, tmp_path, monkeypatc
     lab.run(lab.declare("search", "search", "scan", holdout="h", estimator="advantage").name, workers=1)
     shots = lab.games("champion")["candidate"] + lab.games("champion")["candidate_luck"]
     mean, se = shots.mean(), shots.std(ddof=1) / 20
-    table = headline.table(lab.read())
+    table = headline.table(lab.read()).markdown()
     assert f"| `champion` | {mean:.3f} ± {se:.3f} |" in table and "43.96 ± 0.13" in table
     report = reproduce("record", "out", workers=1)
     assert table in report.markdown() and (tmp_path / "out" / "forty-boards.png").exists()

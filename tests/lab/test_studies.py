@@ -84,7 +84,7 @@ def test_a_reports_command_is_quoted_for_the_users_shell(tmp_path, monkeypatch):
 
 
 def test_the_report_has_every_row_and_chart(tmp_path):
-    report = reproduce("ensemble", tmp_path, games=12, workers=1)
+    report = reproduce("ensemble", tmp_path, games=6, workers=1)
     rows, text, page = report.results["rows"], report.path.read_text(), (tmp_path / "report.html").read_text()
     assert len(rows) == 13 and all(len(row["duels"]) == 4 for row in rows.values())
     assert rows["tuned weights"]["minus_tuned"] == 0 and len(rows["ensemble-hunt"]["placers"]) > 2

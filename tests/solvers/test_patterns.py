@@ -66,6 +66,13 @@ def test_a_ship_with_no_room_needs_no_shots(cli):
     assert "no room" in cli("pattern --size 1x3 --ship 2 --misses A2").out
 
 
+def test_people_are_answered_in_their_own_labels(cli, tmp_path):
+    (tmp_path / "r.toml").write_text('size = "2x3"\nfleet = [2]\nlabels = "ЮЯ 0-2"', encoding="utf-8")
+    command = "pattern --misses Ю0 --placements --rules", tmp_path / "r.toml"
+    assert "Ю1-Ю2" in cli(*command).out and cli(*command).out.endswith("Я1 Ю2\n")
+    assert cli(*command, "--json").json["shots"] == ["B2", "A3"]
+
+
 def test_it_draws_the_pattern(cli, tmp_path):
     text = cli("pattern --size 2x3 --ship 2 --misses A1 --placements --plot", tmp_path / "p.svg").out
     lines = [" ".join(line.split()) for line in text.splitlines()]

@@ -14,11 +14,8 @@ def verdicts(standings: Sequence[Standing]) -> dict[str, list[str]]:
     """By heading."""
     by_shots = sorted(standings, key=lambda each: each.solo.shots.value)
     duels = _judged(standings, lambda a, b: a.decided[b.agent].side(0.5), ("beats", "loses to"))
-    solo = _judged(
-        by_shots,
-        lambda a, b: b.solo.minus(a.solo).side(0),
-        ("needs fewer shots than", "needs more shots than"),
-    )
+    verbs = "needs fewer shots than", "needs more shots than"
+    solo = _judged(by_shots, lambda a, b: b.solo.minus(a.solo).side(0), verbs)
     return {"In duels": list(duels), "Alone, on the same fleets": list(solo)}
 
 

@@ -3,20 +3,21 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from rich.console import RenderableType
 from rich.text import Text
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 import sunkcost
 from sunkcost.cli import board
 from sunkcost.cli.options import HIDERS, Json, Plot, Pool, Seed, Workers, mixed, with_pool, with_rules
 from sunkcost.cli.output import answer, progress_bar, show, show_json, table
-from sunkcost.game import SIGNS, Rules
+from sunkcost.game import SIGNS, Rules, format_placement
 
 if TYPE_CHECKING:
     from sunkcost.lab.gates.gate import Gate, Verdict
+    from sunkcost.solvers.patterns import Pattern
 
 lab = Typer(no_args_is_help=True, help="Test one agent against another, on terms declared beforehand.")
 
@@ -38,22 +39,15 @@ def freeze(
     json: Json = False,
 ) -> None:
     """Freeze a holdout: fleets that no other command plays."""
-    hider = mixed(placer) or "uniform"
-    holdout = sunkcost.Lab(folder).freeze(
-        name,
-        rules=rules,
-        placer=hider,
-        fleets=fleets,
-        attempts=attempts,
-        error_rate=error_rate,
-        seed=seed,
-    )
+    terms: dict[str, Any] = {"fleets": fleets, "attempts": attempts, "error_rate": error_rate, "seed": seed}
+    holdout = sunkcost.Lab(folder).freeze(name, rules=rules, placer=mixed(placer) or "uniform", **terms)
     text = f"Froze {name} in {folder}: {holdout.title}; {fleets:,} for each of {attempts} attempts."
     answer(json, holdout.to_json(), text)
 
 
 @lab.command()
 def declare(
+    context: Context,
     name: GateName,
     candidate: Annotated[str, Argument(help="The agent that is meant to need fewer shots.")],
     incumbent: Annotated[str, Argument(help="The agent to beat.")],
@@ -69,19 +63,7 @@ def declare(
     json: Json = False,
 ) -> None:
     """Declare a gate. This uses one of the holdout's attempts."""
-    gate = sunkcost.Lab(folder).declare(
-        name,
-        candidate,
-        incumbent,
-        holdout=holdout,
-        estimator=estimator,
-        games=games,
-        looks=looks,
-        error_rate=error_rate,
-        least_gain=least_gain,
-        max_game_time=max_game_time,
-        max_move_time=max_move_time,
-    )
+    gate = sunkcost.Lab(folder).declare(**_keywords(context))
     answer(json, gate.to_json(), *_declaration(gate))
 
 
@@ -132,14 +114,16 @@ def verify(
     lines = ["The ledger's seals hold."]
     for each in checks:
         lines.append(f"{each.gate}: {each.status}: {each.detail}")
-        if each.checked:
-            lines += [
-                f"  Checked: {'; '.join(each.checked)}.",
-                f"  Not checked: {'; '.join(each.unchecked)}.",
-            ]
+        lists = {"Checked": each.checked, "Not checked": each.unchecked}
+        lines += [f"  {which}: {'; '.join(parts)}." for which, parts in lists.items() if parts]
     sound = all(each.status != "failed" for each in checks)
     answer(json, {"ok": sound, "gates": [each._asdict() for each in checks]}, *lines)
     raise Exit(0 if sound else 1)
+
+
+def _keywords(context: Context) -> dict[str, Any]:
+    """A command's arguments, for the library call whose keywords have the same names."""
+    return {name: value for name, value in context.params.items() if name not in ("folder", "json")}
 
 
 def _declaration(gate: "Gate") -> Iterator[str]:
@@ -170,15 +154,15 @@ def _verdict(gate: "Gate", verdict: "Verdict") -> Iterator[RenderableType]:
 
 
 def reproduce(
+    context: Context,
     study: Annotated[str, Argument(help="patterns, ladder, ensemble or record.")],
     out: Annotated[Path | None, Option(help="The report's folder. [default: reports/STUDY]")] = None,
     games: Annotated[int | None, Option(help="Games a row. [default: the study's own]")] = None,
-    weights: Annotated[
-        str | None, Option(help="For ensemble: your own weights, as a file or 1/0.8/0/0.")
-    ] = None,
+    weights: Annotated[str | None, Option(help="For ensemble: a file of weights, or 1/0.8/0/0.")] = None,
     model: Annotated[Path | None, Option(help="For ensemble: your own CNN.")] = None,
-    opponent: Annotated[
-        list[str] | None, Option(help="For ensemble: AGENT@PLACER; repeat it. [default: four on the pool]")
+    opponents: Annotated[
+        list[str] | None,
+        Option("--opponent", help="For ensemble: AGENT@PLACER; repeat it. [default: four agents]"),
     ] = None,
     seed: Seed = 0,
     workers: Workers = None,
@@ -186,26 +170,12 @@ def reproduce(
 ) -> None:
     """Rerun a published study, and write a report with our figures beside its own."""
     with progress_bar("Playing") as progress:
-        report = sunkcost.reproduce(
-            study,
-            out,
-            games=games,
-            seed=seed,
-            weights=weights,
-            model=model,
-            opponents=opponent,
-            workers=workers,
-            progress=progress,
-        )
+        report = sunkcost.reproduce(**_keywords(context), progress=progress)
     if json:
         show_json(report.to_json())
     else:
         print(report.markdown(), end="")
     print(f"Wrote {report.path}, with report.html, report.json and the charts beside it.", file=sys.stderr)
-
-
-if TYPE_CHECKING:
-    from sunkcost.solvers.patterns import Pattern
 
 
 def pattern(
@@ -247,7 +217,7 @@ def _show_pattern(found: "Pattern", list_placements: bool) -> None:
         show("The misses leave it no room, so there is nothing to shoot.")
         return
     if list_placements:
-        show(" ".join(found.to_json()["placements"]))
+        show(" ".join(format_placement(each, rules, labelled=True) for each in found.placements))
     show("", "Placements over each cell:", numbered(dict(enumerate(found.counts))))
     show("", "Order of the shots:", numbered({cell: n for n, cell in enumerate(found.cells, 1)}))
-    show("", f"{found.verdict}:", " ".join(found.shots))
+    show("", f"{found.verdict}:", " ".join(map(rules.label, found.cells)))

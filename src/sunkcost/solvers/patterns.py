@@ -104,7 +104,7 @@ def pattern(
     within("time limit", time_limit, 0, 10**6)
     rules = Rules.load(rules)
     sought = min(rules.fleet, key=lambda each: each.length) if ship is None else Ship(None, ship)
-    within("the ship's length", length := sought.length, 1, MAX_SIDE)
+    within("the ship's length", sought.length, 1, MAX_SIDE)
     rules = Rules.load(rules, size=size, fleet=[sought.form], limit="none")
     missed = _parse_misses(misses if isinstance(misses, str) else " ".join(misses), rules)
     possible = tuple(each for each in placements_of(rules, 0) if set(each).isdisjoint(missed))
@@ -114,7 +114,7 @@ def pattern(
         return greedy
     # A straight ship covers one cell of every so many diagonals, so those are patterns too. They stand in
     # where the solver runs out of time.
-    letters, numbers = np.indices(rules.size).reshape(2, -1)
+    (letters, numbers), length = np.indices(rules.size).reshape(2, -1), sought.length
     diagonals = [(letters + way * numbers) % length == k for way in (1, -1) for k in range(length)]
     diagonals *= rules.is_straight
     solved, bound = _solve(covers, time_limit)
@@ -127,7 +127,7 @@ def _parse_misses(text: str, rules: Rules) -> tuple[int, ...]:
     words = [word for word in re.split(r"[\s,;]+", text) if word and word.lower() != "miss"]
     if any(word.lower() in ("hit", "sunk") for word in words):
         raise InputError("a pattern takes only misses: for a position with hits, ask for advice")
-    return tuple(dict.fromkeys(map(rules.parse_cell, words)))
+    return tuple(dict.fromkeys(map(rules.parse_label, words)))
 
 
 def _covers(rules: Rules, possible: Sequence[Placement]) -> NDArray[np.bool_]:

@@ -10,7 +10,6 @@ from sunkcost.lab.gates.ledger import Entry, Ledger
 from sunkcost.support.formats import opening
 
 T = TypeVar("T")
-_KINDS = ("holdout", "gate", "verdict")
 
 
 @dataclass
@@ -31,8 +30,6 @@ class Contents:
     def add(self, entry: Entry) -> None:
         """Take in an entry, if the ones before it allow it."""
         kind, name = next(iter(entry.items()), ("", ""))
-        if kind not in _KINDS:
-            raise unknown("kind of entry", kind, _KINDS)
         self.check_new(kind, name)
         if kind == "holdout":
             self.holdouts[name] = Holdout.from_json(entry)
@@ -47,7 +44,7 @@ class Contents:
 
     def check_new(self, kind: str, name: str) -> None:
         taken = {"holdout": [*self.holdouts], "gate": [*self.gates], "verdict": [*self.verdicts]}
-        if name in taken[kind]:
+        if name in _find("kind of entry", kind, taken):
             raise InputError(f"{kind} {name} is in the ledger and cannot be changed: choose another name")
 
     def holdout(self, name: str) -> Holdout:

@@ -58,9 +58,7 @@ class Terms:
 
     def shots(self, games: Array, side: str) -> Array:
         """Each game's estimate of one side's mean."""
-        return np.asarray(
-            games[side] + games[f"{side}_luck"] if self.estimator == "adjusted" else games[side]
-        )
+        return np.asarray(games[side] + (games[f"{side}_luck"] if self.estimator == "adjusted" else 0))
 
 
 def shots_saved(games: Array) -> Array:
@@ -143,21 +141,12 @@ class Verdict:
 def judge(gate: Gate, games: Array, costs: Costs, evidence: str) -> Verdict:
     """The verdict on the games up to the gate's stop."""
     terms, gains = gate.terms, gate.terms.gains(games)
+    gain, paired = _rounded(terms.test.interval(gains)), _mean(shots_saved(games))
+    disagreement = None if terms.estimator == "paired" else _mean(shots_saved(games) - gains)
+    ours, theirs = _mean(terms.shots(games, "candidate")), _mean(terms.shots(games, "incumbent"))
+    figures = len(games), gain, paired, disagreement, ours, theirs, int(games["forfeit"].sum())
     outcome, reason = _outcome(terms, games, costs)
-    return Verdict(
-        gate.name,
-        outcome,
-        reason,
-        len(games),
-        _rounded(terms.test.interval(gains)),
-        _rounded(stats.mean(shots_saved(games))),
-        _rounded(stats.mean(shots_saved(games) - gains)) if terms.estimator != "paired" else None,
-        _rounded(stats.mean(terms.shots(games, "candidate"))),
-        _rounded(stats.mean(terms.shots(games, "incumbent"))),
-        int(games["forfeit"].sum()),
-        costs,
-        evidence,
-    )
+    return Verdict(gate.name, outcome, reason, *figures, costs, evidence)
 
 
 def _outcome(terms: Terms, games: Array, costs: Costs) -> tuple[str, str]:
@@ -176,6 +165,10 @@ def _outcome(terms: Terms, games: Array, costs: Costs) -> tuple[str, str]:
         0: ("inconclusive", "the interval includes the least gain"),
         -1: ("rejected", "the interval is below the least gain"),
     }[terms.test.side(gains)]
+
+
+def _mean(values: Array) -> Estimate:
+    return _rounded(stats.mean(values))
 
 
 def _rounded(estimate: Estimate) -> Estimate:

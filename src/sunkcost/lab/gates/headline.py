@@ -1,13 +1,14 @@
 """The project's headline figures, taken from the latest verdicts of three gates in its ledger."""
 
+from dataclasses import astuple
 from pathlib import Path
-from typing import NamedTuple
 
 from sunkcost.errors import InputError
 from sunkcost.game import PRESETS
 from sunkcost.lab.gates.contents import Contents
 from sunkcost.lab.gates.gate import Gate, Verdict
 from sunkcost.lab.gates.lab import Lab
+from sunkcost.pages import Table
 from sunkcost.stats import Estimate, normal
 from sunkcost.support.folders import PACKAGE
 
@@ -15,20 +16,6 @@ PUBLISHED = normal(43.96, 0.13)
 """The best published mean on uniform classic fleets, from the README of AdminGodZ/Broadside."""
 PAIRS = {"lattice": "exact", "champion": "lattice", "rollout": "exact"}
 """Each candidate's incumbent."""
-
-
-class Figure(NamedTuple):
-    agent: str
-    shots: Estimate
-    basis: str
-
-    def cells(self) -> tuple[str, ...]:
-        shots, style = self.shots, ".2f" if self.shots is PUBLISHED else ".3f"
-        interval = f"{shots.low:{style}} to {shots.high:{style}}"
-        return self.agent, f"{shots.value:{style}} ± {shots.se:{style}}", interval, self.basis
-
-
-HEADER = ("Agent", "Mean shots ± standard error", "95% interval", "Measured by")
 
 
 def own_lab() -> Lab:
@@ -51,29 +38,23 @@ def latest(contents: Contents, candidate: str) -> tuple[Gate, Verdict]:
     raise InputError(f"the ledger has no verdict on {candidate} against {PAIRS[candidate]}")
 
 
-def champion_shots(contents: Contents) -> Estimate:
-    gate, verdict = latest(contents, "champion")
-    if verdict.outcome != "promoted":
-        raise InputError(f"the champion's last gate, {gate.name}, was {verdict.outcome}")
-    return verdict.candidate
+def figures(contents: Contents) -> dict[str, tuple[Estimate, str]]:
+    """Each agent's mean shots, and what measured them."""
+    found = {}
+    for agent, candidate in (("champion", "champion"), ("lattice", "lattice"), ("exact", "lattice")):
+        gate, verdict = latest(contents, candidate)
+        if agent == "champion" and verdict.outcome != "promoted":
+            raise InputError(f"the champion's last gate, {gate.name}, was {verdict.outcome}")
+        adjusted = ", with the luck taken out" * (gate.terms.estimator == "adjusted")
+        shots = verdict.candidate if agent == candidate else verdict.incumbent
+        found[f"`{agent}`"] = shots, f"{verdict.games:,} holdout fleets{adjusted}"
+    return found | {"Best published": (PUBLISHED, "the README of AdminGodZ/Broadside")}
 
 
-def figures(contents: Contents) -> list[Figure]:
-    base = latest(contents, "lattice")
-    return [
-        Figure("`champion`", champion_shots(contents), _basis(*latest(contents, "champion"))),
-        Figure("`lattice`", base[1].candidate, _basis(*base)),
-        Figure("`exact`", base[1].incumbent, _basis(*base)),
-        Figure("Best published", PUBLISHED, "the README of AdminGodZ/Broadside"),
-    ]
-
-
-def _basis(gate: Gate, verdict: Verdict) -> str:
-    adjusted = ", with the luck taken out" * (gate.terms.estimator == "adjusted")
-    return f"{verdict.games:,} holdout fleets{adjusted}"
-
-
-def table(contents: Contents) -> str:
-    """The README's table, in Markdown."""
-    lines = (HEADER, ["---"] * len(HEADER), *(figure.cells() for figure in figures(contents)))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def table(contents: Contents) -> Table:
+    """As the README has it."""
+    rows = []
+    for agent, (shots, basis) in figures(contents).items():
+        value, se, low, high = (f"{x:.{2 if shots is PUBLISHED else 3}f}" for x in astuple(shots))
+        rows.append((agent, f"{value} ± {se}", f"{low} to {high}", basis))
+    return Table(("Agent", "Mean shots ± standard error", "95% interval", "Measured by"), rows)

@@ -67,9 +67,7 @@ class Holdout:
         """The shooter's seeds [fleets] and the fleets [fleets, ships] of an attempt, counted from 1."""
         fleets = self._draw(attempt)
         if _hash(fleets) != self.hashes[attempt - 1]:
-            raise InputError(
-                f"holdout {self.name} has changed: placer {self.placer} no longer draws the frozen fleets"
-            )
+            raise InputError(f"holdout {self.name} has changed: {self.placer} no longer hides its fleets")
         return self.seeds(attempt, "shooter"), fleets
 
     def seeds(self, attempt: int, role: str) -> Array:

@@ -32,10 +32,9 @@ class Lab:
 
     def read(self) -> Contents:
         """The ledger's holdouts, gates and verdicts."""
-        if not (contents := Contents.read(self._ledger)).holdouts:
-            raise InputError(
-                f"{self._ledger.path} is missing or empty: name another folder, or freeze a holdout"
-            )
+        contents, path = Contents.read(self._ledger), self._ledger.path
+        if not contents.holdouts:
+            raise InputError(f"{path} is missing or empty: name another folder, or freeze a holdout")
         return contents
 
     def freeze(
@@ -105,6 +104,7 @@ class Lab:
         if name in contents.verdicts:
             return contents.verdicts[name]
         check_writable(self._games(name))
+        # The hash keeps apart the games of two declarations under one name, as in two branches of Git.
         chunks = self._ledger.scratch / f"{name}-{digest(repr(gate).encode())}"
         games, costs = run_gate(gate, chunks, workers, progress)
         games = evidence.compact(games, gate.terms.test.sizes)
@@ -131,8 +131,8 @@ class Lab:
         contents, checks = self.read(), []
         how = Replay(replay, bots, seed, workers, progress)
         for gate in [contents.gate(name) for name in names or contents.gates]:
-            if verdict := contents.verdicts.get(gate.name):
-                checks.append(recheck(gate, verdict, self._games(gate.name), how))
+            if gate.name in contents.verdicts:
+                checks.append(recheck(gate, contents.verdicts[gate.name], self._games(gate.name), how))
             else:
                 checks.append(Check(gate.name, "open", "declared, with no verdict yet"))
         stored = self._games("*").parent.glob("[!.]*.npz")

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -43,36 +44,33 @@ class Ledger:
 
     def read(self) -> list[Entry]:
         """The entries, oldest first. A broken seal is refused."""
-        entries: list[Entry] = []
-        entry: Entry = {}
+        entries: list[Entry] = [{}]
         seal = ""
-        for number, key, value in self._lines():
-            if key == "version" and not entry:
+        for number, line in enumerate(self._text().splitlines(), 1):
+            if not line.strip() or line.lstrip().startswith("#"):
+                continue
+            key, _, text = (part.strip() for part in line.partition(":"))
+            try:
+                value = json.loads(text)
+            except ValueError:
+                raise InputError(f"{self.path}, line {number}: cannot read {quoted(line)}") from None
+            if key == "version" and not entries[-1]:
                 with opening(self.path, "a ledger"):
                     check_version(value, FORMAT)
             elif key != "seal":
-                entry[key] = value
-            elif value == _seal(seal, entry):
-                entries.append(entry)
-                entry, seal = {}, value
+                entries[-1][key] = value
+            elif value == _seal(seal, entries[-1]):
+                entries.append({})
+                seal = value
             else:
-                raise InputError(
-                    f"{self.path}, line {number}: the seal does not match, so this entry was changed or the"
-                    " one before it removed; restore the file"
-                )
-        if entry:
+                cause = "the seal does not match, so this entry was changed or the one before it removed"
+                raise InputError(f"{self.path}, line {number}: {cause}; restore the file")
+        if entries.pop():
             raise InputError(f"{self.path}: the last entry has no seal; restore the file")
         return entries
 
-    def _lines(self) -> Iterator[tuple[int, str, Any]]:
-        text = read_text(self.path, 64 * MEGABYTE) if self.path.exists() else ""
-        for number, line in enumerate(text.splitlines(), 1):
-            if line.strip() and not line.lstrip().startswith("#"):
-                key, _, value = line.partition(":")
-                try:
-                    yield number, key.strip(), json.loads(value)
-                except ValueError:
-                    raise InputError(f"{self.path}, line {number}: cannot read {quoted(line)}") from None
+    def _text(self) -> str:
+        return read_text(self.path, 64 * MEGABYTE) if self.path.exists() else f"version: {FORMAT}"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -84,12 +82,9 @@ class Ledger:
     def append(self, entry: Entry) -> None:
         """Date and seal a new entry. The caller holds the lock."""
         entry = {**entry, "date": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")}
-        seal = ""
-        for each in (*self.read(), entry):
-            seal = _seal(seal, each)
-        lines = [f"{key}: {json.dumps(value)}\n" for key, value in {**entry, "seal": seal}.items()]
-        before = read_text(self.path, 64 * MEGABYTE) if self.path.exists() else f"version: {FORMAT}"
-        write_text(self.path, "\n".join(before.rstrip().splitlines()) + "\n\n" + "".join(lines))
+        entry["seal"] = reduce(_seal, [*self.read(), entry], "")
+        lines = [f"{key}: {json.dumps(value)}" for key, value in entry.items()]
+        write_text(self.path, "\n".join([*self._text().rstrip().splitlines(), "", *lines, ""]))
 
 
 def _seal(previous: str, entry: Entry) -> str:

@@ -73,6 +73,8 @@ class Pin:
             raise Changed(f"{self.spec} has changed: it also loads {name}")
         if signature != self.signature:
             raise Changed(f"{self.spec} has changed: it plays the signature games differently")
+        # A cluster's workers are sent an agent's files, and must find all that were pinned.
+        agent.files += tuple(Path(name) for name in self.files if Path(name).is_file())
         return agent
 
 

@@ -64,8 +64,8 @@ class Trial(Contest):
         return play_solo(agent, self.seeds[rows], self.targets[rows], self.uniform_under)
 
 
-class _Chunks:
-    """A journal of the two trials. A chunk's file has the field `number`, and one for either side or both."""
+class _SavedGames:
+    """A half-done gate: a file for each chunk, with the field `number` and one for either side or both."""
 
     extras: tuple[str, ...] = ()
 
@@ -100,7 +100,7 @@ def run_gate(gate: Gate, folder: Path, workers: Pool, progress: Progress | None)
     seeds, fleets = gate.holdout.part(gate.attempt)
     for size in terms.test.sizes:
         trials = _trials(gate, seeds[:size], fleets[:size], terms.max_move_time)
-        played = run_contests(trials, workers, _in_pairs(progress, terms.games), _Chunks(folder, trials))
+        played = run_contests(trials, workers, _in_pairs(progress, terms.games), _SavedGames(folder, trials))
         games = evidence.games_of(*played)
         if terms.test.stop(terms.gains(games)):
             break

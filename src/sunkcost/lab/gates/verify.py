@@ -37,9 +37,15 @@ class Replay(NamedTuple):
 
     games: int
     bots: bool
+    """Whether outside code that the ledger names may run."""
     seed: int
     workers: Pool
     progress: Progress | None
+
+    def sample(self, games: int) -> Array:
+        """The numbers of all the games, or of some of those that are stored in order."""
+        some = np.random.default_rng(self.seed % 2**64).permutation(min(games, evidence.IN_ORDER))
+        return np.arange(games) if self.games >= games else np.sort(some[: self.games])
 
 
 def recheck(gate: Gate, verdict: Verdict, path: Path, replay: Replay) -> Check:
@@ -47,7 +53,7 @@ def recheck(gate: Gate, verdict: Verdict, path: Path, replay: Replay) -> Check:
     pins, holdout = (gate.candidate, gate.incumbent), gate.holdout
     barred = [pin for pin in pins if runs_outside_code(pin.spec) and not replay.bots]
     may_hide = replay.bots or not runs_outside_placer(holdout.placer)
-    numbers = _sample(verdict.games, replay.games if may_hide and not barred else 0, replay.seed)
+    numbers = replay.sample(verdict.games if may_hide and not barred else 0)
     games, part = cache(lambda: evidence.load(path, verdict.evidence)), cache(holdout.part)
 
     # None stands for what this run cannot check.
@@ -59,45 +65,42 @@ def recheck(gate: Gate, verdict: Verdict, path: Path, replay: Replay) -> Check:
         checks["the estimate of the shots left"] = partial(check_forecast, gate) if may_hide else None
     for pin in pins:
         checks |= {name: partial(pin.check_file, name) for name in pin.files} | dict.fromkeys(pin.unhashed())
-    for pin in pins if not len(numbers) else ():
-        checks[f"how {pin.spec} plays"] = None if pin in barred else partial(pin.make, holdout.rules)
     if len(numbers):
         sample = f"how both agents play, with {len(numbers):,} of the {verdict.games:,} games"
         checks[sample] = lambda: _check_games(gate, games(), part(gate.attempt), numbers, replay)
+        detail = f"{_HOLD}; {len(numbers):,} replayed alike"
+    else:
+        for pin in pins:
+            checks[f"how {pin.spec} plays"] = None if pin in barred else partial(pin.make, holdout.rules)
+        why = ", as outside code runs only with --bots" if barred or not may_hide else ""
+        detail = f"{_HOLD}; none was replayed{why}"
     if len(numbers) < verdict.games:
         checks["the other games" if len(numbers) else "the games"] = None
     checks["the times"] = None
+    status = "partial" if any(pin.unhashed() for pin in barred) else "ok"
+    return _run_checks(checks, Check(gate.name, status, detail, len(numbers)))
 
-    replayed, checked = len(numbers), []
-    status, detail = "ok", f"{_HOLD}; {f'{replayed:,} replayed alike' if replayed else 'none was replayed'}"
-    if barred or not may_hide:
-        status = "partial" if any(pin.unhashed() for pin in barred) else "ok"
-        detail += ", as outside code runs only with --bots"
+
+def _run_checks(checks: dict[str, Callable[[], object] | None], if_all_hold: Check) -> Check:
+    found, checked = if_all_hold, []
     try:
         for name, check in checks.items():
             if check:
                 checked.append(name)
                 check()
     except Changed as error:
-        status, detail, replayed = "outdated", f"{_HOLD}, but {error}", 0
+        found = Check(found.gate, "outdated", f"{_HOLD}, but {error}")
     except InputError as error:
-        status, detail, replayed = "failed", str(error), 0
-    unchecked = tuple(name for name in checks if name not in checked)
-    return Check(gate.name, status, detail, replayed, tuple(checked), unchecked)
-
-
-def _sample(games: int, wanted: int, seed: int) -> Array:
-    """The numbers of the games to replay: all, or some of those that are stored in order."""
-    if wanted >= games:
-        return np.arange(games)
-    return np.sort(np.random.default_rng(seed % 2**64).permutation(min(games, evidence.IN_ORDER))[:wanted])
+        found = Check(found.gate, "failed", str(error))
+    return found._replace(checked=tuple(checked), unchecked=tuple(n for n in checks if n not in checked))
 
 
 def _check_figures(gate: Gate, verdict: Verdict, games: Array) -> None:
     if gate.terms.test.stop(gate.terms.gains(games)) != len(games):
         raise InputError(f"the declared rule does not stop after the {len(games):,} stored games")
     again = judge(gate, games, verdict.costs, verdict.evidence).to_json()
-    if wrong := [key for key, value in verdict.to_json().items() if not _alike(value, again[key])]:
+    wrong = [key for key, value in verdict.to_json().items() if not _alike(value, again[key])]
+    if wrong:
         raise InputError(f"the stored games do not give the verdict's {', '.join(wrong)}")
 
 
@@ -116,5 +119,6 @@ def _check_games(gate: Gate, games: Array, part: tuple[Array, Array], numbers: A
     # Luck sums a network's outputs in single precision, whose last bits vary among processors.
     slack = {name: 1e-2 if name in evidence.LUCK else 1e-5 for name in evidence.names(again)}
     close = [np.isclose(again[name], games[name][numbers], atol=slack[name]) for name in slack]
-    if wrong := np.count_nonzero(~np.all(close, axis=0)):
+    wrong = np.count_nonzero(~np.all(close, axis=0))
+    if wrong:
         raise InputError(f"{wrong:,} of {len(numbers):,} replayed games differ from the stored ones")

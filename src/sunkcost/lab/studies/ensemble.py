@@ -34,13 +34,10 @@ def run(
     rules, model = Rules.load(), str(model)
     tuned = Weights.load(weights or SHIPPED, FIVE if str(weights).count("/") == len(FOUR) else FOUR)
     blends = {EQUAL: equal(list(tuned)), TUNED: tuned, HUNT: Weights.load(SHIPPED_HUNT)}
-    lesser = {PUBLISHED: _PUBLISHED} | {
-        f"tuned without {name}": Weights(tuned, **{name: 0}) for name in tuned
-    }
-    agents = {name: name for name in FOUR} | {
-        "cnn": f"cnn:model={model}" if model else "cnn",
-        "hunt": "lattice",
-    }
+    variants = {PUBLISHED: _PUBLISHED}
+    variants |= {f"tuned without {name}": Weights(tuned, **{name: 0}) for name in tuned}
+    agents: dict[str, str | Entrant] = {name: name for name in FOUR}
+    agents |= {"cnn": f"cnn:model={model}" if model else "cnn", "hunt": "lattice"}
     alone = {name: Weights({name: 1}) for name in tuned if name not in agents}
 
     def entrant(blend: Weights) -> Entrant:
@@ -50,15 +47,12 @@ def run(
 
     panel = Panel(rules, opponents or hiding_as(OPPONENTS, "pool"), settings.seed, settings.workers)
     games = max(settings.games // len(panel.hosts), 2)
-    main: dict[str, str | Entrant] = {
-        **agents,
-        **{name: entrant(blend) for name, blend in (alone | blends).items()},
-    }
-    rows = _play(report, panel, main, games, settings.part(0, 2))
-    same = {name: rows[TUNED] for name, blend in lesser.items() if blend == tuned}
-    rest = {name: entrant(blend) for name, blend in lesser.items() if name not in same}
+    agents |= {name: entrant(blend) for name, blend in (alone | blends).items()}
+    rows = _play(report, panel, agents, games, settings.part(0, 2))
+    same = {name: rows[TUNED] for name, blend in variants.items() if blend == tuned}
+    rest = {name: entrant(blend) for name, blend in variants.items() if name not in same}
     rest_rows = same | _play(report, panel, rest, max(games // _FEWER, 2), settings.part(1, 2))
-    rows |= {name: rest_rows[name] for name in lesser}
+    rows |= {name: rest_rows[name] for name in variants}
 
     unseen = "" if weights or model else " None of these fleets had a part in training or tuning."
     placers = ", ".join(code(panel.placers[host]) for host in panel.hosts)
@@ -72,12 +66,13 @@ def run(
     ensemble_claims.verdict_section(report, rows, tuned)
     ensemble_claims.published_section(report, rows, list(tuned), panel.opponents, hiders)
     _solo(report, rows, panel.opponents)
-    _by_placer(report, {name: rows[name] for name in main}, hiders)
+    _by_placer(report, {name: rows[name] for name in agents}, hiders)
     _duels(report, rows, panel.opponents)
-    _shares(report, blends | lesser)
+    _shares(report, blends | variants)
     watched = int(np.clip(settings.games // 40, 2, GAMES // 40))
     ensemble_error.section(report, watched, tuned, model)
-    if history := _history(weights or SHIPPED):
+    history = _history(weights or SHIPPED)
+    if history:
         report.section("The tuning run")
         plot_history(report.picture("tuning", "Fitness and shares by generation"), list(tuned), history)
 

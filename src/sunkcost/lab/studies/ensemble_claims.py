@@ -1,7 +1,7 @@
 """Which of the ensemble study's claims hold, and our figures beside its own."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,9 +28,8 @@ class Row(NamedTuple):
         return stats.count(self.shots.ravel())
 
     def first(self, games: int) -> "Row":
-        return Row(
-            self.agent, self.shots[:, :games], [Duels(won[:games], n[:games]) for won, n, _ in self.duels]
-        )
+        duels = [Duels(won[:games], shots[:games]) for won, shots, _ in self.duels]
+        return Row(self.agent, self.shots[:, :games], duels)
 
     def minus(self, other: "Row", measure: str = "solo shots") -> stats.Estimate:
         """The paired difference, over the fleets that both played."""
@@ -51,60 +50,46 @@ def verdict(gain: stats.Estimate) -> str:
     return {1: "better", 0: "not told apart", -1: "worse"}[gain.side(0)]
 
 
-def _answer(verdicts: dict[str, str], rivals: Sequence[str]) -> str:
-    unbeaten = [f"{name} ({verdicts[name]})" for name in rivals if verdicts[name] != "better"]
+def _answer(gains: dict[str, stats.Estimate], rivals: Sequence[str]) -> str:
+    unbeaten = [f"{name} ({verdict(gains[name])})" for name in rivals if gains[name].side(0) < 1]
     return f"**Does not hold**: {', '.join(unbeaten)}" if unbeaten else "**Holds**"
 
 
-def verdict_section(report: Report, rows: dict[str, Row], tuned: Weights) -> None:
-    def gains(ours: str, rivals: Sequence[str]) -> dict[str, dict[str, stats.Estimate]]:
-        return {
-            measure: {name: rows[name].minus(rows[ours], measure) for name in rivals} for measure in _COSTS
-        }
+def _each(gains: dict[str, Any], written: Callable[[stats.Estimate], object]) -> dict[str, Any]:
+    """The same nested dictionaries, with each estimate written out."""
+    return {key: _each(one, written) if isinstance(one, dict) else written(one) for key, one in gains.items()}
 
-    both = {TUNED: gains(TUNED, (EQUAL, PUBLISHED, *tuned)), HUNT: gains(HUNT, (*FIVE, TUNED))}
-    said = {
-        ours: {
-            measure: {name: verdict(gain) for name, gain in each.items()} for measure, each in found.items()
-        }
-        for ours, found in both.items()
+
+def verdict_section(report: Report, rows: dict[str, Row], tuned: Weights) -> None:
+    rivals = {TUNED: (EQUAL, PUBLISHED, *tuned), HUNT: (*FIVE, TUNED)}
+    gains = {
+        ours: {measure: {name: rows[name].minus(rows[ours], measure) for name in names} for measure in _COSTS}
+        for ours, names in rivals.items()
     }
-    claims = {
-        "Tuning beats equal weights": (TUNED, [EQUAL]),
-        "The tuned blend beats each of its sources": (TUNED, list(tuned)),
-        "With a fifth source, ensemble-hunt beats each of the five (not the study's claim)": (
-            HUNT,
-            list(FIVE),
-        ),
-    }
+    claims = (
+        ("Tuning beats equal weights", TUNED, [EQUAL]),
+        ("The tuned blend beats each of its sources", TUNED, list(tuned)),
+        ("With a fifth source, ensemble-hunt beats each of the five (not the study's claim)", HUNT, FIVE),
+    )
+    answers = ((claim, *(_answer(g, names) for g in gains[ours].values())) for claim, ours, names in claims)
     report.section(
         "Verdict", "A claim holds if the whole interval of every paired difference is on its side."
     )
-    report.table(
-        ("Claim", *_TITLES),
-        (
-            (claim, *(_answer(each, rivals) for each in said[ours].values()))
-            for claim, (ours, rivals) in claims.items()
-        ),
-    )
+    report.table(("Claim", *_TITLES), answers)
     shares = tuned.shares
     pruned = [name for name, share in shares.items() if share <= _PRUNED * sum(shares.values())]
     leader = max(shares, key=lambda name: shares[name])
+    said = _each(gains, verdict)
     report.results |= {"verdict": said[TUNED], "verdict_hunt": said[HUNT], "pruned": pruned, "leader": leader}
     report.text(
         f"That Monte Carlo leads {_holds(leader == 'montecarlo')}: {leader} has the largest share.",
         f"That information gain is pruned {_holds('infogain' in pruned)}. "
         f"Tuning pruned {' and '.join(pruned) or 'no source'}.",
     )
-    report.results["gains"] = {}
-    for ours, found in both.items():
-        names = list(found["fitness"])
-        table = ((name, *(f"{each[name]:+.2f}" for each in found.values())) for name in names)
+    for ours, found in gains.items():
+        table = ((name, *(f"{each[name]:+.2f}" for each in found.values())) for name in found["fitness"])
         report.table((f"Gain of {ours} over", *_TITLES), table)
-        report.results["gains"][ours] = {
-            measure: {name: gain.to_json("gain") for name, gain in each.items()}
-            for measure, each in found.items()
-        }
+    report.results["gains"] = _each(gains, lambda gain: gain.to_json("gain"))
 
 
 def _holds(true: bool) -> str:
@@ -128,9 +113,7 @@ def published_section(
         f"{np.fmax.reduce(spread):.2f}.",
     )
     same = f"Against {against}. A strong opponent leaves only short wins, whatever the weights."
-    rerun = (
-        "The study gives no such figure: this is its public agent over 1,106 games, with its standard error."
-    )
+    rerun = "The study gives no such figure: this is its public agent in 1,106 games, ± a standard error."
     shots = rows[PUBLISHED].shots
     uniform = stats.count(shots[hiders[:, : shots.shape[1]] == "uniform"])
     report.compare(

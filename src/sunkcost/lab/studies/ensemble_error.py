@@ -91,15 +91,13 @@ def section(report: Report, games: int, weights: Weights, model: str) -> None:
         report.table((f"{measure.capitalize()} (%)", *_STAGES), rows)
         report.results["error"][measure] = found
     if {"density", "montecarlo"} <= weights.keys():
-        _claim(
-            report, errors.regret[..., maps.index("montecarlo")] - errors.regret[..., maps.index("density")]
-        )
+        _claim(report, dict(zip(maps, np.moveaxis(errors.regret, -1, 0), strict=True)))
     _chart(report, errors, maps)
 
 
-def _claim(report: Report, gap: Array) -> None:
-    """From Monte Carlo's regret less density's [games, moves]."""
-    early, late = _mean(100 * gap[:, :10]), _mean(100 * gap[:, 20:])
+def _claim(report: Report, regret: dict[str, Array]) -> None:
+    gap = 100 * (regret["montecarlo"] - regret["density"])
+    early, late = _mean(gap[:, :10]), _mean(gap[:, 20:])
     holds = report.results["error"]["density_early_montecarlo_late"] = early.low > 0 > late.high
     report.text(
         f"That density is sharper early and Monte Carlo late **{'holds' if holds else 'is not shown'}**. "

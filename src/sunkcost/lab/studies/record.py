@@ -39,18 +39,17 @@ def run(report: Report) -> None:
 
 
 def _figures(report: Report, contents: Contents) -> None:
-    figures, ours = headline.figures(contents), headline.champion_shots(contents)
+    means = {agent.strip("`"): shots for agent, (shots, _) in headline.figures(contents).items()}
+    ours = means["champion"]
     report.section("Shots to sink a uniform classic fleet")
-    report.table(headline.HEADER, [figure.cells() for figure in figures])
+    report.table(*headline.table(contents))
     below, lead = ours.high < headline.PUBLISHED.value, headline.PUBLISHED.minus(ours)
     report.text(
         f"The champion's 95% interval {'lies' if below else 'does not lie'} below the published"
         f" {headline.PUBLISHED.value}. With that figure's own error, our lead over the program behind it is"
         f" {lead:+.2f} shots, which {'shows' if lead.low > 0 else 'does not show'} that ours is the stronger."
     )
-    report.results["figures"] = [
-        {"agent": f.agent.replace("`", ""), **f.shots.to_json("mean")} for f in figures
-    ]
+    report.results["figures"] = [{"agent": agent, **shots.to_json("mean")} for agent, shots in means.items()]
 
 
 def _gates(report: Report, lab: Lab, contents: Contents, names: list[str]) -> None:
@@ -62,9 +61,8 @@ def _gates(report: Report, lab: Lab, contents: Contents, names: list[str]) -> No
     details, rows = {check.gate: f"{check.status}: {check.detail}" for check in checks}, []
     for name, gate in contents.gates.items():
         pair = f"{code(gate.candidate.spec)} against {code(gate.incumbent.spec)}"
-        rows.append(
-            (name, pair, *contents.result(name), f"{gate.terms.error_rate:.3g}", details.get(name, ""))
-        )
+        rate = f"{gate.terms.error_rate:.3g}"
+        rows.append((name, pair, *contents.result(name), rate, details.get(name, "")))
     report.section("Every gate in the ledger", "Only the gates that are quoted here were rechecked.")
     report.table(("Gate", "Agents", "Verdict", "Games", "Shots saved", "Error rate", "Rechecked now"), rows)
     report.results["checks"] = [check._asdict() for check in checks]

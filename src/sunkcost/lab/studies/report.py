@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sunkcost import plots
-from sunkcost.pages import Table, embedded, write_page
+from sunkcost.pages import Shaded, Table, embedded, write_page
 from sunkcost.stats import Estimate
 from sunkcost.support.files import write_text
 from sunkcost.support.progress import Progress
@@ -91,7 +91,7 @@ class Report:
         """Paragraphs may hold Markdown's code and emphasis. The other `kind` is `verbatim`."""
         self._blocks += [(kind, each) for each in paragraphs]
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str | Shaded]]) -> None:
         self._blocks.append(("table", Table(header, list(rows))))
 
     def compare(self, *comparisons: Comparison) -> None:
