@@ -35,6 +35,7 @@ def folder(tmp_path, monkeypatch):
         (f'bench "{python_bot("bot.py", ".")}" {SMALL} --out bot.py', "bot.py", PROGRAM),
         (f"{BENCH} --placer edge+bot.py:Bot+centre --out=bot.py", "bot.py", BOT),
         ("bench 'lattice:weights=my w.json' --out 'my w.json'", "my w.json", "{}"),
+        (f"tournament random {SMALL} --fleets tournament.html", "tournament.html", "A1-A3 C1-C2"),
         ("advise --file p.svg --plot p.svg", "p.svg", "E5 hit"),
     ],
     ids=[
@@ -46,6 +47,7 @@ def folder(tmp_path, monkeypatch):
         "program",
         "mix",
         "weights",
+        "default",
         "position",
     ],
 )

@@ -4,8 +4,9 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import wraps
 from importlib import import_module
 
 import typer
@@ -36,8 +37,17 @@ def build(commands: Iterable[str]) -> typer.Typer:
         if isinstance(target, typer.Typer):
             app.add_typer(target, name=command)
         else:
-            app.command(command)(target)
+            app.command(command)(_sparing_inputs(target))
     return app
+
+
+def _sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def checked(**arguments: object) -> None:
+        check_arguments(arguments)
+        command(**arguments)
+
+    return checked
 
 
 def main() -> None:
@@ -45,7 +55,6 @@ def main() -> None:
     chosen = [word for word in sys.argv[1:2] if word in COMMANDS]
     try:
         try:
-            check_arguments(sys.argv[2:])
             # On Windows, Typer would take the ~ and * of a grid or of --signs for paths.
             build(chosen or COMMANDS)(prog_name="sunkcost", windows_expand_args=False)
         finally:

@@ -3,14 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from sunkcost.errors import InputError, quoted
 from sunkcost.support.folders import data_folder
 
-_OUTPUT_FLAGS = ("--out", "--plot", "--report")
+_OUTPUTS = ("out", "plot", "report")
+_AROUND_PATHS = (r"[=,+]|:\w+(?=\+|$)", r"""[\s'":]""")
+"""In a spec, as in `edge+hide.py:Mine` and `lattice:weights=my.json`; and in `exec:node bot.js`."""
 _NAMES = {"sunkcost game": "a saved game", "sunkcost two boards": "a saved game of two boards"}
 _LONGEST_READ = 1 << 26
 
@@ -30,15 +32,12 @@ def check_replaceable(path: Path, by: Path | None = None) -> None:
         raise InputError(f"{path} is {old}, and would be lost: write to another file")
 
 
-def check_arguments(arguments: Sequence[str]) -> None:
-    """Refuse a command line that names one file both as an output and as anything else."""
-    words = [part for word in arguments for part in (word.split("=", 1) if word[:2] == "--" else [word])]
-    outputs = {i for i in range(1, len(words)) if words[i - 1] in _OUTPUT_FLAGS}
-    others = [word for i, word in enumerate(words) if i not in outputs]
-    # A spec holds paths, as in `edge+hide.py:Mine`, `lattice:weights=my.json` and `exec:node bot.js`.
-    inputs = {*others, *(part for word in others for part in re.split(r"[=,+]|:\w+$|:\w+(?=\+)", word))}
-    inputs |= {part for word in others for part in re.split(r"""[\s'":]""", word)}
-    for output in (Path(words[i]) for i in outputs):
+def check_arguments(arguments: Mapping[str, object]) -> None:
+    """Refuse a command's arguments if they name one file both as an output and as anything else."""
+    others = [value for name, value in arguments.items() if name not in _OUTPUTS and value]
+    words = [str(word) for value in others for word in (value if isinstance(value, list) else [value])]
+    inputs = {part for word in words for cuts in _AROUND_PATHS for part in (word, *re.split(cuts, word))}
+    for output in (Path(str(arguments[name])) for name in _OUTPUTS if arguments.get(name)):
         # A stored file has its own guard, and a game may be saved where it was read from.
         if any(_same_file(name, output) for name in inputs) and not _kind(output):
             raise InputError(f"{real(output)} is an input of this command: write to another file")
