@@ -143,6 +143,20 @@ def test_a_killed_run_resumes_to_the_same_verdict(lab, monkeypatch):
     assert not list(lab.folder.glob("running/*/"))
 
 
+@pytest.mark.parametrize("stopped", ["random", "search"])
+def test_games_in_a_folder_of_the_older_name_are_kept_only_if_they_are_this_gates(lab, stopped):
+    other = Lab("other")
+    other.freeze("tiny", rules=TINY, fleets=800, attempts=2, seed=0)
+    other.declare("g", stopped, "scan", holdout="tiny")
+    with pytest.raises(ZeroDivisionError):
+        other.run("g", workers=1, progress=lambda done, total: 1 / (300 - done))
+    lab.declare("g", "random", "scan", holdout="tiny")
+    next(other.folder.glob("running/g.*")).rename(lab.folder / "running" / f"g-{'0' * 32}")
+    done = []
+    lab.run("g", workers=1, progress=lambda games, total: done.append(games))
+    assert (done[0] > 300) == (stopped == "random") and statuses(lab, replay=800) == ["ok"]
+
+
 @pytest.mark.parametrize("spec", ["scan:weights=w.json", "loader"])
 def test_changed_weights_are_refused(lab, tmp_path, monkeypatch, spec):
     monkeypatch.setenv("LOADER_FILE", "w.json")

@@ -1,6 +1,6 @@
 """A gate's declaration, and the verdict that follows from it and its games alone."""
 
-from dataclasses import asdict, astuple, dataclass, field, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,10 +28,9 @@ class Terms:
     games: int
     looks: int
     error_rate: float
-    # A whole number is read back as one, since a stopped gate is found by the hash of its `repr`.
-    least_gain: int | float
-    max_game_time: int | float | None
-    max_move_time: int | float | None
+    least_gain: float
+    max_game_time: float | None
+    max_move_time: float | None
 
     def check(self, holdout: Holdout) -> None:
         if self.estimator not in ESTIMATORS:
@@ -75,7 +74,7 @@ class Gate:
     holdout: Holdout
     attempt: int
     terms: Terms
-    forecast: str | None = field(default=None, repr=False)
+    forecast: str | None = None
     """For the adjusted estimator: the hash of the estimate of the shots left."""
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ from sunkcost.lab.gates import evidence
 from sunkcost.lab.gates.contents import Contents
 from sunkcost.lab.gates.gate import Gate, Terms, Verdict, judge
 from sunkcost.lab.gates.holdout import Holdout
-from sunkcost.lab.gates.ledger import Entry, Ledger, check_name, digest
+from sunkcost.lab.gates.ledger import Entry, Ledger, check_name
 from sunkcost.lab.gates.pin import Pin
 from sunkcost.lab.gates.trial import run_gate
 from sunkcost.lab.gates.verify import Check, Replay, recheck
@@ -104,8 +104,8 @@ class Lab:
         if name in contents.verdicts:
             return contents.verdicts[name]
         check_writable(self._games(name))
-        # The hash keeps apart the games of two declarations under one name, as in two branches of Git.
-        chunks = self._ledger.scratch / f"{name}-{digest(repr(gate).encode())}"
+        # The seal keeps apart the games of two declarations under one name, as in two branches of Git.
+        chunks = self._ledger.scratch / f"{name}.{self._ledger.seal_of(name)}"
         games, costs = run_gate(gate, chunks, workers, progress)
         games = evidence.compact(games, gate.terms.test.sizes)
         with self._ledger.locked():

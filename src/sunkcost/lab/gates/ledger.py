@@ -69,6 +69,10 @@ class Ledger:
             raise InputError(f"{self.path}: the last entry has no seal; restore the file")
         return entries
 
+    def seal_of(self, gate: str) -> str:
+        entries = self.read()
+        return reduce(_seal, entries[: [each.get("gate") for each in entries].index(gate) + 1], "")
+
     def _text(self) -> str:
         return read_text(self.path, 64 * MEGABYTE) if self.path.exists() else f"version: {FORMAT}"
 

@@ -23,6 +23,7 @@ from sunkcost.support.files import replacing
 from sunkcost.support.progress import Progress
 
 _SIDES = ("candidate", "incumbent")
+_COMPARED = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +99,8 @@ def run_gate(gate: Gate, folder: Path, workers: Pool, progress: Progress | None)
     check_forecast(gate)
     terms = gate.terms
     seeds, fleets = gate.holdout.part(gate.attempt)
+    if not folder.exists():
+        _adopt_old_games(gate, folder, _trials(gate, seeds[:_COMPARED], fleets[:_COMPARED], None))
     for size in terms.test.sizes:
         trials = _trials(gate, seeds[:size], fleets[:size], terms.max_move_time)
         played = run_contests(trials, workers, _in_pairs(progress, terms.games), _SavedGames(folder, trials))
@@ -107,6 +110,18 @@ def run_gate(gate: Gate, folder: Path, workers: Pool, progress: Progress | None)
     ours, theirs = (each.records for each in played)
     slowest = round(float(ours["slowest"].max()), 9) if terms.max_move_time else None
     return games, Costs(_seconds_a_game(ours), _seconds_a_game(theirs), slowest)
+
+
+def _adopt_old_games(gate: Gate, folder: Path, first: list[Trial]) -> None:
+    """A folder `NAME-HASH` does not say which declaration it is from, so its first games must replay."""
+    for old in folder.parent.glob(f"{gate.name}-{'[0-9a-f]' * 32}"):
+        if all(
+            np.allclose(saved.records[name][saved.done], again.records[name][saved.done], atol=1e-2)
+            for saved, again in zip(_SavedGames(old, first).open(set()), run_contests(first, 1), strict=True)
+            for name in {"shots", *saved.extras} - {"seconds", "slowest"}
+        ):
+            old.rename(folder)
+            return
 
 
 def _seconds_a_game(records: Array) -> float:
