@@ -169,6 +169,7 @@ def test_forms_of_the_line(line, sunk):
         (GRID + "4 sunk", "the fleet has 3"),
         (GRID + "ships sunk: 2", "a number of ships or a length"),
         (GRID + "they sunk the big one", "'big'"),
+        (GRID + "Ships left: 2", "'Ships left: 2' may mean"),
         (GRID + "sunk: 2x1", "lengths or numbers"),
         (GRID + "sunk: 1 of 3", "lengths or numbers"),
         (GRID + "sunk:", "sunk: none"),

@@ -17,8 +17,7 @@ from sunkcost.game.labels import STANDARD, Labels
 from sunkcost.game.limits import MAX_SHIPS, MAX_SIDE, MAX_VOLLEY, check_sizes
 from sunkcost.game.ship import Ship, Spot, ways
 from sunkcost.notation import rules_file
-from sunkcost.notation.cells import parse_cell, parse_labels
-from sunkcost.support.files import read_text
+from sunkcost.notation.cells import parse_cell
 
 __all__ = ["FEEDBACK", "MAX_SHIPS", "MAX_SIDE", "TOUCH", "TURNS", "Rules", "Ship", "check_made_for"]
 
@@ -90,14 +89,14 @@ class Rules:
         given |= {"turns": turns, "flip": flip, "blocked": blocked, "limit": limit, "volley": volley}
         given |= {"labels": labels}
         changes = {key: value for key, value in given.items() if value is not None}
-        rules = source if isinstance(source, Rules) else _find(source)
-        return _changed(rules, changes) if changes else rules
+        rules = source if isinstance(source, Rules) else rules_file.read(source, Rules)
+        return rules_file.changed(rules, changes) if changes else rules
 
     @staticmethod
     def from_json(settings: Mapping[str, Any]) -> "Rules":
         """From a JSON object or a TOML table: a `preset` (by default classic) and changes to it."""
         preset, changes = rules_file.split_preset(settings)
-        return _changed(_find(preset), changes, labelled=False)
+        return rules_file.changed(Rules.load(preset), changes, labelled=False)
 
     @cached_property
     def cells(self) -> int:
@@ -209,37 +208,3 @@ def check_made_for(value: Any, kind: type, rules: str | Path | Rules | None) -> 
         raise InputError(f"a {name} is text or a {kind.__name__}, not {quoted(value)}")
     if rules is not None and Rules.load(rules) != vars(value)["rules"]:
         raise InputError(f"the {name} was made for other rules than those given")
-
-
-def _find(source: str | Path) -> Rules:
-    """The rules of a preset or of a TOML file."""
-    if ".toml" not in str(source).lower():
-        if settings := rules_file.preset(source):
-            return Rules(**rules_file.parsed(settings))
-        raise InputError(f"{unknown('rules', source, rules_file.PRESET_SETTINGS)}, or name a .toml file")
-    text = read_text(source)
-    try:
-        preset, changes = rules_file.split_preset(rules_file.parse_toml(text))
-        return _changed(_find(preset), changes)
-    except InputError as error:
-        raise error.about(str(source)) from None
-
-
-def _changed(base: Rules, written: Mapping[str, Any], *, labelled: bool = True) -> Rules:
-    """With written changes, whose islands are in the labels only if people wrote them."""
-    changes = rules_file.parsed(written)
-    if changes.get("volley") is not None:
-        changes.setdefault("turns", "salvo")
-    elif changes.get("turns", "salvo") != "salvo":
-        changes["volley"] = None
-    if "labels" in changes:
-        changes["labels"] = parse_labels(changes["labels"], changes.get("size", base.size))
-    # The islands that were there go by name, to keep their places on a board of another size.
-    islands = changes.pop("blocked", map(base.cell_name, base.blocked))
-    rules = replace(base, **changes, blocked=())
-    read = rules.parse_label if labelled and "blocked" in written else rules.parse_cell
-    try:
-        blocks = [rules.block(read(one), read(other)) for one, other in map(rules_file.corners, islands)]
-    except InputError as error:
-        raise error.about("among the blocked cells") from None
-    return replace(rules, blocked=sum(blocks, ())) if blocks else rules

@@ -13,12 +13,12 @@ from sunkcost.game.shot import ISLAND, SIGNS, Shot
 from sunkcost.notation.board import frame
 from sunkcost.notation.drawing import MOST_LINES, find_drawing
 from sunkcost.notation.lines import drawn_lines
-from sunkcost.notation.signs import CURE, OWN_SIGNS, USUAL, Legend, check_usual, meaning, without_key
+from sunkcost.notation.signs import USUAL, Legend, check_usual, meaning, unclear, without_key
 from sunkcost.notation.sunk import Sunk, format_sunk, is_sunk_line, read_sunk
 from sunkcost.notation.volleys import heads_turn
 from sunkcost.notation.words import is_title, uncommented
 
-SIGNS_LINE = re.compile(r"(?im)^[ \t]*signs:(.*)$")
+_AFLOAT = re.compile(r"(?i)afloat|ships? (left|remain)|remaining ships|^\W*(left|remaining)")
 
 
 class Grid(NamedTuple):
@@ -50,36 +50,44 @@ def split_grid(lines: list[str], rules: Rules, legend: Legend) -> tuple[Grid, li
     drawing = find_drawing(drawn, rules, legend)
     if not drawing:
         return None
-    rules, told, end = replace(rules, labels=drawing.labels), set(), drawing.end
-    for line in (line for line in drawn if not drawing.start <= line.number < drawing.end):
-        text = uncommented(without_key(line.text, legend))
-        if is_sunk_line(text):
-            told.add(read_sunk(text, rules))
-        elif line.number < drawing.start and not is_title(text):
-            raise InputError(f"{quoted(text.strip())} stands before the grid: put later shots after it")
-        elif line.number >= drawing.end and (heads_turn(line.text, rules) or not is_title(text)):
+    rules, end = replace(rules, labels=drawing.labels), drawing.lines[-1] + 1
+    notes = []
+    for line in (line for line in drawn if line.number not in drawing.lines):
+        note = uncommented(without_key(line.text, legend)).strip()
+        if (line.number >= end and heads_turn(note, rules)) or not (is_title(note) or is_sunk_line(note)):
+            if line.number < end:
+                raise InputError(f"{quoted(note)} is not part of the grid: put later shots after it")
             break
+        notes.append(note)
         end = max(end, line.number + 1)
+    else:
+        end = len(lines) if len(drawn) < MOST_LINES else end  # Only rulers and comments are left.
+    return _with_notes(_shots(drawing.signs, rules, legend), notes, rules), lines[end:]
+
+
+def _with_notes(shots: list[Shot], notes: list[str], rules: Rules) -> Grid:
+    """The lines around a grid may say which ships are sunk."""
+    told = {read_sunk(note, rules) for note in notes if is_sunk_line(note)}
     if len(told) > 1:
         raise InputError("two lines say which ships are sunk: list them all on one")
-    sunk, shots = next(iter(told), None), _shots(drawing.signs, rules, legend)
-    return Grid(rules, tuple(shots if sunk is not None else _with_whole_wrecks(shots, rules)), sunk), lines[
-        end:
-    ]
+    if told:
+        return Grid(rules, tuple(shots), told.pop())
+    afloat = list(filter(_AFLOAT.search, notes))
+    if afloat and {shot.result for shot in shots} - {"miss"} == {"hit"}:
+        raise InputError(f"{quoted(afloat[0])} may mean that some hits are wrecks: add a line such as 1 sunk")
+    return Grid(rules, tuple(_with_whole_wrecks(shots, rules)))
 
 
 def _shots(signs: dict[int, str], rules: Rules, legend: Legend) -> list[Shot]:
     # The rules say where the islands are, so any sign will do for them but a hit, which `Position` refuses.
     meant = {cell: meaning(sign, legend) or "" for cell, sign in signs.items()}
-    meant = {
-        cell: said for cell, said in meant.items() if cell not in rules.blocked or said.startswith("hit")
-    }
+    meant = {cell: said for cell, said in meant.items() if cell not in rules.blocked or said[:3] == "hit"}
     shots, hits = [], Counter(meant.values())
     for cell, said in meant.items():
         result, _, name = said.partition(" ")
         if result in ("", "island"):
             fault = "is no island of these rules" if result else "could mean several things"
-            raise InputError(f"{quoted(signs[cell])} on {rules.label(cell)} {fault}: {CURE}", tip=OWN_SIGNS)
+            raise unclear(f"{quoted(signs[cell])} on {rules.label(cell)} {fault}")
         if result != "unshot":
             is_down = name and hits[said] == rules.named[name].length
             shots.append(Shot(cell, "sunk" if is_down else result, name or None))

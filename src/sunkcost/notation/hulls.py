@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, count, islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
@@ -12,7 +12,7 @@ from sunkcost.game.labels import Labels
 from sunkcost.game.placement import Placement, format_placement, placements_of, zone
 from sunkcost.game.rules import Rules
 from sunkcost.notation.drawing import MOST_LINES, find_drawing
-from sunkcost.notation.json_text import json_grids, load_json
+from sunkcost.notation.json_text import json_lines, load_json
 from sunkcost.notation.lines import drawn_lines
 from sunkcost.notation.signs import USUAL
 from sunkcost.notation.typography import plain
@@ -30,8 +30,10 @@ class Drawn(NamedTuple):
 
 def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[Drawn]:
     """The fleet of each grid. Nothing, if the text is not grids. Messages name the `source`."""
-    grids = [part for part in json_grids(load_json(text), rules, USUAL) if isinstance(part, list)]
-    lines = drawn_lines(chain(*grids) if grids else plain(text).split("\n"), rules, USUAL)
+    data = load_json(text)
+    lines = drawn_lines(
+        json_lines(data, rules, USUAL) if data else plain(text).split("\n"), rules, USUAL, True
+    )
     window, used = list(islice(lines, MOST_LINES)), set[str]()
     while window:
         try:
@@ -39,19 +41,19 @@ def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[Drawn]:
             if not drawing and not used:
                 return
             # A row too many may have shifted every grid after it.
-            for line in [line for line in window if not drawing or line.number < drawing.start]:
+            for line in [line for line in window if not drawing or line.number < drawing.lines[0]]:
                 if has_cell(line.text) or (line.is_row and used >= set(line.signs)):
                     raise InputError(f"{quoted(line.text.strip())} is not part of a whole grid")
             if drawing:
                 yield Drawn(
-                    drawing.start + 1,
+                    drawing.lines[0] + 1,
                     drawing.labels,
                     _read_hulls(drawing.signs, replace(rules, labels=drawing.labels)),
                 )
                 used = set(drawing.signs.values())
         except InputError as error:
             raise error.about(f"{source}, from line {window[0].number + 1}") from None
-        window = [line for line in window if drawing and line.number >= drawing.end]
+        window = [line for line in window if drawing and line.number > drawing.lines[-1]]
         window += islice(lines, MOST_LINES - len(window))
 
 

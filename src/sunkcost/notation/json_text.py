@@ -46,12 +46,9 @@ def json_rows(data: Any, rules: Rules, depth: int = _DEEPEST) -> list[Row]:
         return []
     if isinstance(data, list):
         parts = [json_rows(item, rules, depth - 1) for item in data]
-        if any(parts) and (
-            odd := [item for item, part in zip(data, parts, strict=True) if item and not part]
-        ):
-            raise InputError(
-                f'the JSON item {quoted(_text(odd[0]))} is not a shot: give it a "cell" and a "result"'
-            )
+        odd = [quoted(_text(item)) for item, part in zip(data, parts, strict=True) if item and not part]
+        if odd and any(parts):
+            raise InputError(f'the JSON item {odd[0]} is not a shot: give it a "cell" and a "result"')
         rows = [row for part in parts for row in part]
         if all(len(part) < 2 for part in parts) or any(field.role == "turn" for field in rows[0]):
             return rows
@@ -73,35 +70,27 @@ def _beside(key: str, value: Any) -> Field:
     return Field(key, role if role in ("turn", "side", "note") else "unknown", _text(value))
 
 
-def json_grids(
-    data: Any, rules: Rules, legend: Legend, key: str = ""
-) -> Iterator[list[str] | tuple[str, str]]:
-    """The lines of each grid, and the key and the text of each other value."""
-    items = data if isinstance(data, list) else []
-    is_flat = not any(isinstance(item, list | dict) for item in items)
-    lines = (
-        [_line(item, rules) for item in items] if len(items) in rules.size or not is_flat else [_text(data)]
+def json_lines(
+    data: Any, rules: Rules, legend: Legend, key: str = "", depth: int = _DEEPEST
+) -> Iterator[str]:
+    """A line for each row of a grid, and for each other value after its key."""
+    # In a string of just the board's width, a space is a sign too.
+    text = _text(list(data) if isinstance(data, str) and " " in data and len(data) in rules.size else data)
+    rows = [line for line in drawn_lines([text], rules, legend) if line.is_row]
+    is_deep = isinstance(data, list) and any(isinstance(item, list | dict) for item in data)
+    is_rows = (
+        isinstance(data, list)
+        and len(data) in rules.size
+        and not (len(rows) == 1 and len(rows[0].signs) == len(data))
     )
-    if not isinstance(data, dict) and all(map(_is_line, items)):
-        rows = sum(line.fits for line in drawn_lines(lines, rules, legend))
-        if 2 * rows > max(len(lines), min(rules.size)):
-            yield lines
-            return
-    if (is_flat and not isinstance(data, dict)) or key.count("/") > _DEEPEST:
-        yield key.rpartition("/")[2], _text(data)
-        return
-    for name, value in data.items() if isinstance(data, dict) else (("", item) for item in items):
-        yield from json_grids(value, rules, legend, f"{key}/{name or key.rpartition('/')[2]}")
-
-
-def _is_line(item: Any) -> bool:
-    parts = item if isinstance(item, list) else [item]
-    return not any(isinstance(part, list | dict) for part in parts)
-
-
-def _line(row: Any, rules: Rules) -> str:
-    """In a string of just the board's width, a space is a sign too."""
-    return _text(list(row) if isinstance(row, str) and " " in row and len(row) in rules.size else row)
+    if role_of(key) == "sunk":
+        # A bare number may be a count or a length, which the longer words get refused for.
+        yield f"{'ships ' * (data == text)}sunk: {text or 'none'}"
+    elif depth and (isinstance(data, dict) or is_deep or is_rows):
+        for name, value in data.items() if isinstance(data, dict) else ((key, item) for item in data):
+            yield from json_lines(value, rules, legend, name, depth - 1)
+    elif role_of(key) != "note":
+        yield text if rows else f"under {key}: {_text(data)}"
 
 
 def _leaves(data: dict[str, Any], depth: int = 2) -> Iterator[tuple[str, Any]]:

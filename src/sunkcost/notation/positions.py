@@ -1,23 +1,24 @@
 """Reading a position: a grid, then shots in a list, a table or JSON. Each line goes to one reader."""
 
 import re
-from typing import Any
+from itertools import islice
 
-from sunkcost.errors import InputError, quoted
+from sunkcost.errors import InputError
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import Shot
 from sunkcost.notation.cells import with_labels_of
-from sunkcost.notation.grid import SIGNS_LINE, Grid, split_grid
-from sunkcost.notation.json_text import json_grids, json_rows, load_json
+from sunkcost.notation.grid import Grid, split_grid
+from sunkcost.notation.json_text import json_lines, json_rows, load_json
 from sunkcost.notation.shots import read_entries
-from sunkcost.notation.signs import Legend, parse_legend
-from sunkcost.notation.table import read_rows, role_of, table_rows
+from sunkcost.notation.signs import parse_legend
+from sunkcost.notation.table import read_rows, table_rows
 from sunkcost.notation.typography import plain
 from sunkcost.notation.volleys import Entry, arrange, heads_turn
 from sunkcost.notation.words import MOST_TITLE_LINES, is_title, uncommented
 from sunkcost.support.files import MEGABYTE
 
 MOST_LINES = 5000
+_SIGNS_LINE = re.compile(r"(?im)^[ \t]*signs:(.*)$")
 _TASK = re.compile(r"^\s*(?:[-*+]|[0-9]+\.) \[[ xX]\] (?!\[)")
 """A box to tick in Markdown."""
 
@@ -28,28 +29,16 @@ def read_position(text: str, rules: Rules, signs: str) -> tuple[Grid, tuple[Shot
         raise InputError("the position is larger than the limit of 1 MB")
     data, text = load_json(text), plain(text)
     # A text that says what its signs mean knows best.
-    legend = parse_legend(" ".join(SIGNS_LINE.findall(text)) or signs, rules)
+    legend = parse_legend(" ".join(_SIGNS_LINE.findall(text)) or signs, rules)
     if rows := json_rows(data, rules):
         grid, entries = Grid(rules), read_rows(rows, rules)
     else:
-        lines = _json_lines(data, rules, legend) or SIGNS_LINE.sub("", text).split("\n")
-        grid, lines = split_grid(lines, rules, legend) or (Grid(rules), lines)
+        lines = _SIGNS_LINE.sub("", text).split("\n")
+        drawn = list(islice(json_lines(data, rules, legend), MOST_LINES + 1)) if data else lines
+        grid, lines = split_grid(drawn, rules, legend) or (Grid(rules), lines)
         entries = _read_lines(lines, grid.rules)
     grid = grid._replace(rules=with_labels_of(" ".join(entry.typed for entry in entries), grid.rules))
     return grid, *arrange(entries, rules)
-
-
-def _json_lines(data: Any, rules: Rules, legend: Legend) -> list[str]:
-    """The lines of a grid that is kept as JSON, and of what stands beside it."""
-    parts = list(json_grids(data, rules, legend))
-    lines = [line for part in parts if isinstance(part, list) for line in part]
-    for key, text in (part for part in parts if lines and isinstance(part, tuple)):
-        if role_of(key) == "sunk":
-            # A bare number may be a count or a length, which the longer words get refused for.
-            lines.append(f"{'ships ' * (data.get(key) == text)}sunk: {text or 'none'}")
-        elif role_of(key) != "note" and not is_title(text):
-            raise InputError(f"the JSON has {quoted(text)} under {quoted(key)}, beside its grid: remove it")
-    return lines
 
 
 def _read_lines(lines: list[str], rules: Rules) -> list[Entry]:

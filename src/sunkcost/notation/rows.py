@@ -11,8 +11,6 @@ PUNCTUATION = "|,;\"'`[]"
 """What only frames or separates signs."""
 
 _SIGN = rf"(?<![0-9])[0-9]{{2}}(?![0-9])|[^\s{re.escape(PUNCTUATION)}][\u0300-\u036f]*"
-_AS_FLOAT = re.compile(r"(?<=(?<![^\s,;|\[\"-])[0-9])(\.0+|(\.0+)?[eE]\+?0+)(?![^\s,;|\]\"])")
-"""What a program adds to a sign such as `1`, to write `1.0`."""
 _LABEL = re.compile(r"^(\s*\w{1,2})[:)]")
 _MARKED_UP = re.compile(r"^\*\*(\w{1,2})\*\*$|^\\(.)$")
 _BOX = r"\[([^\[\],]{0,4})\]"
@@ -45,7 +43,7 @@ def split_row(line: str, known: Iterable[str] = ()) -> list[str]:
     The first layout that leaves about one sign in each field is taken, or else the signs stand side by side.
     """
     signs = _sign_pattern(tuple(known)).findall
-    line = _AS_FLOAT.sub("", _LABEL.sub(r"\1 ", line))
+    line = _LABEL.sub(r"\1 ", line)
     for layout in (_table, _spreadsheet, _boxes):
         fields = [signs(field) for field in layout(line) or ()]
         if fields and max(map(len, fields)) <= 2:  # A label may share a field with the first sign.

@@ -4,12 +4,19 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from sunkcost.errors import InputError, quoted, unknown
+from sunkcost.notation.cells import parse_labels
 from sunkcost.notation.rules_fleet import parse_ships
 from sunkcost.notation.typography import fold, plain
+from sunkcost.support.files import read_text
+
+if TYPE_CHECKING:
+    from sunkcost.game.rules import Rules
 
 _CLASSIC = {"size": 10, "fleet": "carrier 5, battleship 4, cruiser 3, submarine 3, destroyer 2"}
 _HASBRO = "carrier 5, battleship 4, destroyer 3, submarine 3, patrol boat 2"
@@ -28,6 +35,7 @@ PRESET_SETTINGS = {
     "sploosh-kaboom": {"size": 8, "fleet": "4,3,2", "feedback": "sunk", "limit": 24},
 }
 """A rule that is left out has its default in `Rules`."""
+_BY_FOLD = {fold(name): settings for name, settings in PRESET_SETTINGS.items()}
 
 _LONGEST_FILE = 10_000
 """In characters, without comments. Reading TOML can take time that grows with the square of the length."""
@@ -35,6 +43,40 @@ _SYNONYMS = {"board": "size", "grid": "size", "ships": "fleet", "base": "preset"
 _SYNONYMS |= {"touching": "touch", "turn": "turns", "islands": "blocked", "mirror": "flip"}
 _TOUCHES = {"true": "any", "yes": "any", "false": "none", "no": "none", "corner": "corners"}
 _NOTES = ("name", "title", "description")
+
+
+def read(source: str | Path, make: "type[Rules]") -> "Rules":
+    """The rules of a preset or of a TOML file."""
+    if ".toml" not in str(source).lower():
+        if fold(str(source)) not in _BY_FOLD:
+            raise InputError(f"{unknown('rules', source, PRESET_SETTINGS)}, or name a .toml file")
+        return make(**_parsed(_BY_FOLD[fold(str(source))]))
+    text = read_text(source)
+    try:
+        preset, changes = split_preset(parse_toml(text))
+        return changed(read(preset, make), changes)
+    except InputError as error:
+        raise error.about(str(source)) from None
+
+
+def changed(base: "Rules", written: Mapping[str, Any], *, labelled: bool = True) -> "Rules":
+    """With written changes, whose islands are in the labels only if people wrote them."""
+    changes = _parsed(written)
+    if changes.get("volley") is not None:
+        changes.setdefault("turns", "salvo")
+    elif changes.get("turns", "salvo") != "salvo":
+        changes["volley"] = None
+    if "labels" in changes:
+        changes["labels"] = parse_labels(changes["labels"], changes.get("size", base.size))
+    # The islands that were there go by name, to keep their places on a board of another size.
+    islands = changes.pop("blocked", [(name, name) for name in map(base.cell_name, base.blocked)])
+    rules = replace(base, **changes, blocked=())
+    cell = rules.parse_label if labelled and "blocked" in written else rules.parse_cell
+    try:
+        blocks = [rules.block(cell(one), cell(other or one)) for one, other in islands]
+    except InputError as error:
+        raise error.about("among the blocked cells") from None
+    return replace(rules, blocked=sum(blocks, ())) if blocks else rules
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -61,17 +103,13 @@ def _with_quotes(line: str) -> str:
     return f"{key} = {value}"
 
 
-def preset(name: object) -> dict[str, Any] | None:
-    return next((each for known, each in PRESET_SETTINGS.items() if fold(known) == fold(str(name))), None)
-
-
 def split_preset(settings: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The `preset` that these name (by default classic), and their changes to it."""
     changes = _by_rule(settings)
     if str(changes.pop("version", 1)) not in ("1", "1.0"):
         raise InputError("this release reads rules of version 1 only")
     name = changes.pop("preset", "classic")
-    if not preset(name):
+    if fold(str(name)) not in _BY_FOLD:
         raise unknown("preset", name, PRESET_SETTINGS)
     return str(name), changes
 
@@ -89,13 +127,10 @@ def _by_rule(settings: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in found.items() if key not in _NOTES}
 
 
-def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
+def _parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Written values as the fields of `Rules`. Islands and labels wait for the size of the board."""
-    parsers: dict[str, Callable[[Any], Any]] = {
-        "size": parse_size,
-        "fleet": parse_ships,
-        "touch": parse_touch,
-    }
+    parsers: dict[str, Callable[[Any], Any]] = {"size": parse_size, "fleet": parse_ships}
+    parsers |= {"touch": lambda value: _TOUCHES.get(parse_choice(value), parse_choice(value))}
     parsers |= dict.fromkeys(("feedback", "turns", "letters"), parse_choice)
     parsers |= {"flip": parse_flip, "blocked": parse_islands, "labels": str}
     parsers |= {rule: partial(parse_count, rule) for rule in ("limit", "volley")}
@@ -107,11 +142,6 @@ def parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def parse_choice(value: object) -> str:
     return re.sub(r"[\s_]+", "-", plain(str(value)).strip().lower())
-
-
-def parse_touch(value: object) -> str:
-    choice = parse_choice(value)
-    return _TOUCHES.get(choice, choice)
 
 
 def parse_size(value: object) -> tuple[int, int]:
@@ -140,13 +170,8 @@ def parse_count(rule: str, value: object) -> int | None:
     return int(text) if text.isdigit() else None
 
 
-def parse_islands(value: object) -> list[str]:
-    """The words of `C3 C4, G7-H8` or of a list: each a cell, or the corners of a block."""
+def parse_islands(value: object) -> list[tuple[str, str]]:
+    """The parts of `C3 C4, G7-H8` or of a list: each a cell, with the other corner if it is a block."""
     text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    words = re.findall(r"[^\s,;+\[\]]+", plain(text))
+    words = re.findall(r"(\w[0-9]+(?=-\w[0-9])|[^\s,;+\[\]]+)(?:-([^\s,;+\[\]]+))?", plain(text))
     return [] if parse_choice(text) == "none" else words
-
-
-def corners(island: str) -> tuple[str, str]:
-    block = re.fullmatch(r"(\w[0-9]+)-(\w[0-9]+)", island)
-    return (block[1], block[2]) if block else (island, island)

@@ -65,8 +65,9 @@ class _Reader:
             if words[0].is_number and not self._at_cell():
                 self._number = int(words.take())
             elif words[0].key in TURN_WORDS and words[1].is_number and not self._at_cell(1):
-                turn = self._number = int(words[1].text)
-                by_turns = bool(words.take(2))
+                words.take()
+                turn = self._number = int(words.take())
+                by_turns = True
             elif words[0].key in FILLERS and not self._at_cell():
                 words.take()
             else:

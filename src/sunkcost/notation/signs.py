@@ -20,8 +20,6 @@ _SPELLINGS = {
     "island": ISLAND,
 }
 USUAL: Legend = {"": "unshot"} | {sign: meaning for meaning, signs in _SPELLINGS.items() for sign in signs}
-CURE = "write . for a cell not shot, o for a miss, x for a hit and # for each cell of a sunk ship"
-OWN_SIGNS = ', or give your own signs, as in --signs "unshot=~ miss=! hit=*"'
 _WATER = "🌊💦💧"
 _LONGEST, _LONGEST_TEXT = 8, 2000
 
@@ -69,8 +67,13 @@ def check_usual(drawn: set[str]) -> None:
     blanks, misses = (sorted(s for s in drawn if meaning(s, USUAL) == each) for each in ("unshot", "miss"))
     if len(blanks) > 1:
         both = " and ".join(quoted(sign) if sign else "empty cells" for sign in blanks[:2])
-        raise InputError(f"the grid has both {both}, and either may stand for a miss: {CURE}", tip=OWN_SIGNS)
+        raise unclear(f"the grid has both {both}, and either may stand for a miss")
     if (water := drawn & set(_WATER)) and (len(misses) > 1 or not blanks):
-        raise InputError(
-            f"{quoted(min(water))} may be a miss here, or water not yet shot: {CURE}", tip=OWN_SIGNS
-        )
+        raise unclear(f"{quoted(min(water))} may be a miss here, or water not yet shot")
+
+
+def unclear(fault: str) -> InputError:
+    usual = "write . for a cell not shot, o for a miss, x for a hit and # for each cell of a sunk ship"
+    return InputError(
+        f"{fault}: {usual}, or give your own signs", tip=', as in --signs "unshot=~ miss=! hit=*"'
+    )

@@ -24,7 +24,7 @@ def format_sunk(sunk: Sunk) -> str:
 
 def is_sunk_line(line: str) -> bool:
     """Whether a line has the word, and no cell."""
-    if len(line) > LONGEST_LINE or has_cell(line) or re.search(r"\b[0-9]+[^\W\d_]\b", line):
+    if len(line) > LONGEST_LINE or has_cell(line) or re.search(r"\b[0-9]{1,2}[^\W\d_]\b", line):
         return False
     return any(word.result == "sunk" and not word.is_letter for word in words_of(line))
 

@@ -57,26 +57,23 @@ def give_a_shot(roles: Sequence[str]) -> bool:
 
 def table_rows(lines: Sequence[str]) -> list[Row] | None:
     """The rows under the first line, if that is a header."""
-    delimiter = max(",;\t|", key=lines[0].count)
     if len(lines[0]) > LONGEST_LINE or has_cell(lines[0]):
         return None
-    names, *rows = (_fields(line, delimiter if delimiter in lines[0] else None) for line in lines[:3])
+    delimiter = max((sign for sign in ",;\t|" if sign in lines[0]), key=lines[0].count, default=" ")
+    names, *rows = (_fields(line, delimiter) for line in lines)
     roles = roles_of(names)
     if not give_a_shot(roles):
         # Its names may be new to us. It is a header all the same if the shots keep to its columns.
-        keeps = rows and not is_title(lines[1]) and all(len(row) == len(names) for row in rows)
-        if not (
-            keeps and is_title(lines[0]) and sum(bool(re.fullmatch(r"\D{1,20}\d?", n)) for n in names) > 1
-        ):
+        has_names = is_title(lines[0]) and sum(bool(re.fullmatch(r"\D{1,20}\d?", n)) for n in names) > 1
+        if not (has_names and {len(row) for row in rows[:2]} == {len(names)}) or is_title(lines[1]):
             return None
         roles = tuple("text" if role == "unknown" else role for role in roles)
-    rows = [_fields(line, delimiter if delimiter in lines[0] else None) for line in lines[1:]]
     return [_row(names, roles, texts) for texts in rows if texts != names]
 
 
-def _fields(line: str, delimiter: str | None) -> tuple[str, ...]:
-    """Without a delimiter, columns are lined up with spaces."""
-    if delimiter is None or len(line) > LONGEST_LINE:
+def _fields(line: str, delimiter: str) -> tuple[str, ...]:
+    """Columns that are lined up with spaces have at least two between them."""
+    if delimiter == " " or len(line) > LONGEST_LINE:
         return tuple(re.split(r"  +", line.strip()))
     return tuple(map(str.strip, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
 
@@ -159,7 +156,9 @@ def _read_row(row: Row, rules: Rules) -> list[Entry]:
     parts = [field.name for field in filled if field.role in _SHOT]
     if not entries or (len(entries) > 1 and len(parts) > 1):
         typed = quoted(", ".join(field.text for field in filled))
-        raise InputError(f"the row {typed} is not one shot: give each row one cell and its result")
+        raise InputError(
+            f"the row {typed} is not one shot: under a header, give each row one cell and its result"
+        )
     for name, role, text in filled:
         says_sunk = role == "note" and any(w.result == "sunk" and not w.is_letter for w in words_of(text))
         if says_sunk and entries[-1].shot.result != "sunk":

@@ -18,8 +18,8 @@ _PLAIN: dict[int, int | str | None] = {
 
 
 def plain(text: str) -> str:
-    """Without typography, colour codes or code fences, and with one kind of line end."""
-    text = re.sub(r"\x1b\[[0-9;]{0,40}m|```(toml|csv|text|txt|jsonl?|markdown|md)?", "", text)
+    """Without typography, colour codes, code fences or Excel's `sep=;`, and with one kind of line end."""
+    text = re.sub(r"\A\W?sep=.|\x1b\[[0-9;]{0,40}m|```(toml|csv|text|txt|jsonl?|markdown|md)?", "", text)
     # Joining accents to their letters sorts them, which for a long run would take minutes.
     text = normalize("NFC", re.sub(r"[\u0300-\u036f]{9,}", "", text))
     return "\n".join(text.translate(_PLAIN).splitlines())

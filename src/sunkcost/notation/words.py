@@ -78,7 +78,9 @@ def words_of(text: str) -> Iterator[Word]:
 
 
 def has_cell(line: str, *, spaced: bool = False) -> bool:
-    """Whether something in a line looks like `E5` or `EE5`; or, if `spaced`, like `E 5`."""
+    """Whether something in a line looks like `E5` or `EE5`; or, if `spaced`, like `E 5` or `5E`."""
+    if spaced and re.search(r"\b[0-9]{1,2}[^\W\d_]\b", line):
+        return True
     return any(
         (len(one.text) < 3 and not two.gap) or (one.is_letter and (spaced or two.gap == "-"))
         for one, two in pairwise(words_of(line[:LONGEST_LINE]))
@@ -88,9 +90,10 @@ def has_cell(line: str, *, spaced: bool = False) -> bool:
 
 def is_title(line: str) -> bool:
     """Whether a line has neither a cell nor a result. A shot with a slip in one still has the other."""
-    if len(line) > LONGEST_LINE or has_cell(line, spaced=True) or re.search(r"\b[0-9]{1,2}[^\W\d_]\b", line):
+    if len(line) > LONGEST_LINE or has_cell(line, spaced=True):
         return False
-    # A single letter may be the end of `Sam's`, or the middle of `10x10`.
+    # A single letter may be a Russian preposition, the end of `Sam's`, or the middle of `10x10`.
+    line = re.sub(r"(?<=[^\W\d]{3}) [уо] (?=[^\W\d]{3})", " ", line)
     return not any(word.result and not (word.is_letter and word.gap in ("", "'")) for word in words_of(line))
 
 
