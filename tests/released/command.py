@@ -2,22 +2,41 @@
 
 import io
 import json
+import os
 import runpy
 import shlex
-from contextlib import redirect_stderr, redirect_stdout
+import shutil
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import sunkcost
+
 HERE = Path(__file__).parent.resolve()
+SMALL = "--size 4x5 --fleet 3,2"
+RULES = sunkcost.Rules.load(size="4x5", fleet="3,2")
+SHIPS, SHOTS = "A1-A3 D4-D5", "B2 miss, A2 hit, C4 miss"
 
 
-def run(command, typed="", *, module="sunkcost", code=0):
+@contextmanager
+def scratch(files=None):
+    """Work in a copy of a release's files, which holds the user's data folders too."""
+    folders = {f"SUNKCOST_{kind.upper()}": kind for kind in ("profiles", "games", "models")}
+    with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, folders):
+        if files:
+            shutil.copytree(HERE / files, ".", dirs_exist_ok=True)
+        shutil.copy(HERE / "user.py", ".")
+        yield
+
+
+def run(command, typed="", *, code=0):
     """What the command prints. `typed` is its input."""
     out, err, status = io.StringIO(), io.StringIO(), 0
-    stdin, argv = io.TextIOWrapper(io.BytesIO(typed.encode())), [module, *shlex.split(command)]
+    stdin, argv = io.TextIOWrapper(io.BytesIO(typed.encode())), ["sunkcost", *shlex.split(command)]
     with patch("sys.argv", argv), patch("sys.stdin", stdin), redirect_stdout(out), redirect_stderr(err):
         try:
-            runpy.run_module(module, run_name="__main__")
+            runpy.run_module("sunkcost", run_name="__main__")
         except SystemExit as stop:
             status = stop.code or 0
     assert status == code, f"{command}: {err.getvalue()}"

@@ -1,139 +1,121 @@
-"""Writes `files`, contents.json and surface.json. Run it only with 0.1.0 on the path: see README.md."""
+"""Writes the files of 8dbd5d7, and what it answers. Run it only with that release: see README.md."""
 
-import os
+import re
 import shutil
-from contextlib import chdir, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import torch
 from fastapi.testclient import TestClient
-from released import script, stored
-from released.command import HERE, run, save
-from released.script import RULES, SHIPS, SHOTS, SMALL
+from released import test_8dbd5d7 as stored
+from released.command import HERE, RULES, SHIPS, SHOTS, SMALL, run, save, scratch
+from released.compare import steady
+from released.test_documented import LISTS
 
 import sunkcost
 from sunkcost.web.app import create_app
 
-RULE_FILE = """version = 1
-preset = "russian"
-size = "6x7"
-fleet = "cruiser 3, patrol boat 2"
-touch = "corners"
-feedback = "name-hits"
+ODD_RULES = """version = 1
+size = "5x6"
+fleet = "hook XXX/X.., 2"
+flip = true
+blocked = "C3"
 turns = "salvo"
-letters = "columns"
+volley = 2
+limit = 20
 """
-ENGINE = """hello 1
-shoot 1
-rules {"size": [4, 5], "fleet": [["cruiser", 3], [null, 2]], "turns": "salvo"}
-newgame 7
-place 9
-shoot 2
-result B3 hit
-result C3 miss
-incoming A1
-incoming A2
-shoot 2
-result B2 hit
-result B4 sunk cruiser
-result Z9 miss
-shoot 1
-gameover loss B2-B4 D1-D2
-newgame 9007199254740991
-place
-shoot 1
-dance
-quit"""
-
-
-@contextmanager
-def scratch(files=HERE / "files"):
-    """Work in a copy of the files, which holds the user's data folders too."""
-    torch.set_num_threads(1)
-    folders = {"SUNKCOST_PROFILES": "profiles", "SUNKCOST_GAMES": "games"}
-    with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, folders):
-        if files:
-            shutil.copytree(files, ".", dirs_exist_ok=True)
-        shutil.copy(HERE / "user.py", ".")
-        yield
 
 
 def stop(*_):
     raise KeyboardInterrupt
 
 
-def write_weights():
-    for name in ("cnn.onnx", "ensemble.json", "lattice.json"):
-        shutil.copy(Path(sunkcost.__file__).with_name("data") / name, f"shipped-{name}")
+def write_models():
+    torch.set_num_threads(1)
     sunkcost.train("small.onnx", **stored.TRAIN)
     sunkcost.tune("small.json", **stored.TUNE)
-    Path("small-history.png").unlink()
-    sunkcost.tune_lattice("small-lattice.json", RULES, steps=2, workers=1)
+    sunkcost.train_forecast(RULES, games=250, epochs=5, workers=1)
     with suppress(KeyboardInterrupt):
         sunkcost.train("stopped.onnx", **stored.TRAIN, on_epoch=lambda entry: entry["epoch"] and stop())
     with suppress(KeyboardInterrupt):
         sunkcost.tune("stopped.json", **stored.TUNE, on_generation=stop)
-    with suppress(KeyboardInterrupt):
-        sunkcost.tune_lattice("stopped-lattice.json", RULES, steps=2, workers=1, progress=stop)
-
-
-def write_lab():
-    lab = sunkcost.Lab("lab")
-    lab.freeze("small", rules=RULES, fleets=300, attempts=4, seed=1)
-    lab.declare("paired", "lattice:weights=small-lattice.json", "random", holdout="small", games=200, looks=2)
-    lab.run("paired", workers=1)
-    lab.declare("advantage", "champion", "lattice", holdout="small", games=100, estimator="advantage")
-    lab.run("advantage", workers=1)
-    lab.declare("stopped", "montecarlo:samples=4", "parity", holdout="small", least_gain=0.1)
-    with suppress(KeyboardInterrupt):
-        lab.run("stopped", workers=1, progress=stop)
-    Path("lab/running/.gitignore").unlink()
+    for rules in (RULES, stored.SALVO):
+        sunkcost.tune_policy(rules, games=40)
+        with suppress(KeyboardInterrupt), patch("sunkcost.lab.tuning.policy.ROUND", 20):
+            sunkcost.tune_policy(rules, out="stopped", games=40, progress=stop)
 
 
 def write_games():
-    Path("rules.toml").write_text(RULE_FILE)
-    Path("fleets.txt").write_text("".join(f"{sunkcost.place(RULES, 'edge', seed=n)}\n" for n in range(5)))
-    run(f"profile add Ann --fleets fleets.txt {SMALL}")
-    run(f"profile add Ann '{SHIPS}' --shots '{SHOTS}' {SMALL}")
-    run("profile add Ann --shots 'E5 hit' --rules russian")
-    run(f"advise --interactive {SMALL}", "B2 m\nA2 h\nA1 s\nq\n")
-    next(Path("games").glob("*.txt")).rename("advised.txt")
-    run(f"play {SMALL} --turns salvo --first engine --profile Ann --seed 3 --save game.json", "B2 C3\nquit\n")
+    Path("odd.toml").write_text(ODD_RULES)
+    odd = sunkcost.Rules.load("odd.toml")
+    fleet = sunkcost.place(odd, seed=1)
+    run(f"advise --interactive {SMALL} --agent density", "B2 m\nA2 h\nA1 s\nq\n")
+    run(f"advise --interactive {stored.ODD} --mine '{fleet}' --first them", "A1 B2\nD2 m\nE5 h\nA4\nq\n")
+    next(Path("games").glob("*.json")).rename("two-boards.json")
+    profile = sunkcost.Profile.open("Ann", create=True)
+    profile.record(RULES, fleet=sunkcost.Fleet.parse(SHIPS, RULES))
+    profile.record(RULES, outgoing=sunkcost.Position.parse(SHOTS, RULES))
+    profile.record(odd, fleet=fleet)
+    run(f"play {stored.ODD} --level 70 --first engine --seed 3 --save game.json", "B2 D4\nquit\n")
     with TestClient(create_app(), base_url="http://localhost") as client:
-        body = {"rules": {"size": "4x5", "fleet": "3,2"}, "fleet": SHIPS}
+        body = {"rules": odd.to_json(), "fleet": str(fleet), "level": "parity"}
         game = client.post("/api/games", json=body).json()["id"]
-        for step, body in (("shots", {"cells": ["B2"]}), ("reply", {}), ("shots", {"cells": ["C3"]})):
+        for step, body in (("shots", {"cells": ["B2", "A1"]}), ("reply", {})):
             client.post(f"/api/games/{game}/{step}", json=body).raise_for_status()
 
 
 def write_runs():
-    settings = {"rules": RULES, "workers": 1}
-    agents = ("density", "parity", "user.py:Stuck")
-    sunkcost.tournament(*agents, games=4, fleets="fleets.txt", store="tournament.db", **settings)
+    run(
+        f"duel density parity {stored.ODD} --placer edge+centre --no-reveal --games 4 --workers 1 --store duel.db"
+    )
+    run(f"{stored.BENCH} --store bench.db")
     with suppress(KeyboardInterrupt):
-        agents = ("montecarlo:samples=4", "user.py:Scan")
-        sunkcost.duel(*agents, games=8, seed=2, store="stopped.db", progress=stop, **settings)
-    run(f"{stored.LADDER} --out report")
-    Path("report/report.json").rename("report.json")
-    shutil.rmtree("report")
-    Path("arena.txt").write_text(stored.talk())
-    Path("engine.txt").write_text(stored.served(ENGINE.splitlines()))
+        settings = {"rules": RULES, "games": 8, "seed": 2, "adjusted": True, "workers": 1}
+        sunkcost.bench("user.py:Scan", **settings, store="stopped.db", progress=stop)
+    lab = sunkcost.Lab("lab")
+    lab.freeze("small", rules=RULES, fleets=300, attempts=3, seed=1)
+    lab.declare("adjusted", "density", "random", holdout="small", games=100, estimator="adjusted")
+    lab.run("adjusted", workers=1)
+    lab.declare("stopped", "montecarlo:samples=4", "parity", holdout="small", estimator="adjusted")
+    with suppress(KeyboardInterrupt):
+        lab.run("stopped", workers=1, progress=stop)
+
+
+def documented(listing):
+    """Its flags and keys, less those whose last word the release's docs never give as code."""
+    docs = Path(sunkcost.__file__).parents[2] / "docs"
+    text = " ".join(
+        page.read_text() for folder in ("guides", "reference") for page in (docs / folder).iterdir()
+    )
+    words = set(re.findall(r"[\w-]+", " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))))
+    with scratch(stored.FILES):
+        found = {name: sorted(set(each)) for name, each in listing()}
+    known = re.compile(r"[a-z_-]+")
+    return {
+        name: [
+            key
+            for key in keys
+            if all(known.fullmatch(part) for part in _parts(key)) and _parts(key)[-1] in words
+        ]
+        for name, keys in found.items()
+    }
+
+
+def _parts(key):
+    return key.replace("[]", "").strip(".").split(".")
 
 
 if __name__ == "__main__":
-    with scratch(None):
-        for write in (write_weights, write_lab, write_games, write_runs):
+    with scratch():
+        for write in (write_models, write_games, write_runs):
             write()
-        shutil.rmtree(HERE / "files", ignore_errors=True)
-        shutil.copytree(".", HERE / "files", ignore=shutil.ignore_patterns("*lock", "*.py", "talk.txt"))
-    contents, surface = {}, {}
+        shutil.rmtree(HERE / stored.FILES, ignore_errors=True)
+        unwanted = shutil.ignore_patterns("*lock", "*.py", "*.png", ".gitignore", "__pycache__")
+        shutil.copytree(".", HERE / stored.FILES, ignore=unwanted)
+    contents = {}
     for reader in stored.READERS:
-        with scratch():
-            contents[reader.__name__] = stored.steady(reader())
-    for part in script.PARTS:
-        with scratch():
-            surface |= script.facts(part)
-    save("contents.json", contents)
-    save("surface.json", surface)
+        with scratch(stored.FILES):
+            contents[reader.__name__] = steady(reader())
+    save("contents-8dbd5d7.json", contents)
+    save("documented.json", {listing.__name__: documented(listing) for listing in LISTS})

@@ -1,4 +1,4 @@
-"""Opens each file that 0.1.0 wrote, in a scratch copy of `files`. contents.json is what it found."""
+"""The files that eb6c9b0 wrote still open. contents.json is what that release found in them."""
 
 import io
 import json
@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from fastapi.testclient import TestClient
-from released.command import HERE, ask, load, run
-from released.script import RULES, SHOTS, SMALL
+from released.command import HERE, RULES, SHOTS, SMALL, ask, load, run, scratch
+from released.compare import differences
 
 import sunkcost
 from sunkcost.session.play import Session
@@ -27,8 +28,6 @@ TUNE = {
 }
 DUEL = f"duel montecarlo:samples=4 user.py:Scan {SMALL} --games 8 --seed 2 --workers 1"
 LADDER = "reproduce ladder --games 4 --seed 1 --workers 1"
-UNSTEADY = {"games_per_second", "description", "detail", "reason", "file"}
-"""Speeds, prose and paths."""
 
 
 def rule_file():
@@ -197,28 +196,7 @@ READERS = (
 )
 
 
-REDEFINED = {"grade", "worst"}
-"""A review's marks, which follow the shots lost where the release's followed the chance given away."""
-CORRECTED = load("corrected.json")
-"""Figures that the release got wrong, each under its place and its value then, with what it must be now."""
-
-
-def steady(value):
-    if isinstance(value, dict):
-        return {key: steady(each) for key, each in value.items() if key not in UNSTEADY | REDEFINED}
-    return list(map(steady, value)) if isinstance(value, list) else value
-
-
-def differences(then, now, path=""):
-    """Where `now` lacks or contradicts `then`. It may have more keys."""
-    if path.endswith(("interval", "se")):
-        then = CORRECTED.get(f"{path}: {then}", then)
-    if isinstance(then, dict) and isinstance(now, dict):
-        pairs = [(each, now.get(key, "(missing)"), f"{path}.{key}") for key, each in steady(then).items()]
-    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        pairs = [(*pair, f"{path}[{i}]") for i, pair in enumerate(zip(then, now, strict=True))]
-    elif isinstance(then, float) and isinstance(now, float):
-        return [] if np.isclose(then, now, rtol=1e-3, atol=1e-6) else [f"{path}: {then} -> {now}"]
-    else:
-        return [] if then == now else [f"{path}: {then} -> {now}"]
-    return [line for pair in pairs for line in differences(*pair)]
+@pytest.mark.parametrize("reader", READERS)
+def test_its_files_still_serve(reader):
+    with scratch("files"):
+        assert differences(load("contents.json")[reader.__name__], reader()) == []
