@@ -19,7 +19,7 @@ def steady(value):
 
 def differences(then, now, path=""):
     """Where `now` lacks or contradicts `then`. It may have more keys."""
-    if path.endswith(("interval", "se")):
+    if path.endswith(("interval", "se", "mean")):
         then = CORRECTED.get(f"{path}: {then}", then)
     if isinstance(then, dict) and isinstance(now, dict):
         pairs = [(each, now.get(key, "(missing)"), f"{path}.{key}") for key, each in steady(then).items()]
