@@ -11,6 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import torch
+
 import sunkcost
 
 HERE = Path(__file__).parent.resolve()
@@ -22,6 +24,7 @@ SHIPS, SHOTS = "A1-A3 D4-D5", "B2 miss, A2 hit, C4 miss"
 @contextmanager
 def scratch(files=None):
     """Work in a copy of a release's files, which holds the user's data folders too."""
+    torch.set_num_threads(1)
     folders = {f"SUNKCOST_{kind.upper()}": kind for kind in ("profiles", "games", "models")}
     with TemporaryDirectory() as folder, chdir(folder), patch.dict(os.environ, folders):
         if files:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
-import torch
 from fastapi.testclient import TestClient
 from released import test_8dbd5d7 as stored
 from released.command import HERE, RULES, SHIPS, SHOTS, SMALL, run, save, scratch
@@ -32,7 +31,6 @@ def stop(*_):
 
 
 def write_models():
-    torch.set_num_threads(1)
     sunkcost.train("small.onnx", **stored.TRAIN)
     sunkcost.tune("small.json", **stored.TUNE)
     sunkcost.train_forecast(RULES, games=250, epochs=5, workers=1)
@@ -66,9 +64,8 @@ def write_games():
 
 
 def write_runs():
-    run(
-        f"duel density parity {stored.ODD} --placer edge+centre --no-reveal --games 4 --workers 1 --store duel.db"
-    )
+    duel = f"duel density parity {stored.ODD} --placer edge+centre --no-reveal --games 4 --workers 1"
+    run(f"{duel} --store duel.db")
     run(f"{stored.BENCH} --store bench.db")
     with suppress(KeyboardInterrupt):
         settings = {"rules": RULES, "games": 8, "seed": 2, "adjusted": True, "workers": 1}

@@ -83,7 +83,7 @@ def two_board_game():
 def game_against_a_strength():
     session = sunkcost.Session.load("game.json")
     assert not differences(stored("game.json")[1], session.to_json())
-    return session.view()
+    return json.loads(json.dumps(session.view()))
 
 
 def web_game():

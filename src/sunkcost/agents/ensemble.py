@@ -9,61 +9,61 @@ from pathlib import Path
 import numpy as np
 
 from sunkcost.agents.base import Agent
-from sunkcost.agents.sources import Own, Supply
+from sunkcost.agents.sources import Own, SourceMaker
 from sunkcost.errors import within
 from sunkcost.game import Rules
 from sunkcost.heatmaps.blend import Part, blend
 from sunkcost.heatmaps.model import OtherRules
 from sunkcost.heatmaps.sources import SAMPLES, CnnSource, InfoGainSource, MonteCarloSource, Source
-from sunkcost.heatmaps.weights import FIVE, FOUR, SHIPPED, SHIPPED_HUNT, Weights, equal, is_inline
+from sunkcost.heatmaps.weights import FIVE, FOUR, SHIPPED, SHIPPED_HUNT, Weights, is_inline
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import has_few_covers
 from sunkcost.kernels.core.jit import Array
 
 
-class _Mapper(Agent):
-    def __init__(self, rules: Rules) -> None:
+def _lanes(rules: Rules) -> int:
+    return 1000 if has_few_covers(rules) and rules.cells <= 100 else 250
+
+
+class SourceAgent(Agent):
+    """Shoots the hottest cell of one source."""
+
+    def __init__(self, rules: Rules, source: Source) -> None:
         super().__init__(rules)
-        self.lanes = 1000 if has_few_covers(rules) and rules.cells <= 100 else 250
+        source.prepare()
+        self.source, self.files, self.lanes = source, source.files, _lanes(rules)
+
+    def scores(self, batch: Batch) -> Array:
+        return self.source.heat(batch.uniform)
 
 
-class Cnn(_Mapper):
+class Cnn(SourceAgent):
     """The cell that a trained convolutional network finds likeliest."""
 
     def __init__(self, rules: Rules, *, model: str = "") -> None:
-        super().__init__(rules)
-        self.source = CnnSource(rules, model)
-        self.source.prepare()
-        self.files = self.source.files
-
-    def scores(self, batch: Batch) -> Array:
-        return self.source.heat(batch.uniform)
+        super().__init__(rules, CnnSource(rules, model))
 
 
-class MonteCarlo(_Mapper):
+class MonteCarlo(SourceAgent):
     """The cell that most sampled fleets cover."""
 
     def __init__(self, rules: Rules, *, samples: int = SAMPLES) -> None:
-        super().__init__(rules)
-        self.source = MonteCarloSource(samples)
-
-    def scores(self, batch: Batch) -> Array:
-        return self.source.heat(batch.uniform)
+        super().__init__(rules, MonteCarloSource(samples))
 
 
-class InfoGain(_Mapper):
+class InfoGain(SourceAgent):
     """The shot whose answer tells the most; of equally telling shots, the likeliest hit."""
 
     def __init__(self, rules: Rules, *, samples: int = SAMPLES, sinkings: bool = False) -> None:
-        super().__init__(rules)
-        self.source = InfoGainSource(MonteCarloSource(samples), sinkings)
+        self.sampler = MonteCarloSource(samples)
+        super().__init__(rules, InfoGainSource(self.sampler, sinkings))
 
     def scores(self, batch: Batch) -> Array:
         # A sure hit tells as little as a sure miss, but the game cannot end without it.
-        return np.asarray(self.source.heat(batch.uniform) + 1e-6 * self.source.sampler.heat(batch.uniform))
+        return np.asarray(super().scores(batch) + 1e-6 * self.sampler.heat(batch.uniform))
 
 
-class Ensemble(_Mapper):
+class Ensemble(Agent):
     """Density, CNN, Monte Carlo and information gain, blended with weights tuned by a genetic algorithm.
 
     `sources` are a user's own, for weights that name them by their class. With `fallback`, a CNN that was
@@ -72,7 +72,7 @@ class Ensemble(_Mapper):
 
     names: tuple[str, ...] = FOUR
     """Whose weights the numbers between slashes are."""
-    shipped = SHIPPED
+    default_weights: str | Path = SHIPPED
 
     def __init__(
         self,
@@ -86,16 +86,18 @@ class Ensemble(_Mapper):
         fallback: bool = False,
     ) -> None:
         super().__init__(rules)
+        self.lanes = _lanes(rules)
         if not isinstance(weights, Weights):
-            self.files = () if is_inline(weights) else (Path(weights or self.shipped),)
-            weights = Weights.load(weights or self.shipped, self.names)
-        supply = Supply(rules, sources, model, samples, sinkings)
-        made = {name: supply.make(name, weights.folder) for name in weights}
+            given = weights or self.default_weights
+            self.files = () if is_inline(given) else (Path(given),)
+            weights = Weights.load(given, self.names)
+        maker = SourceMaker(rules, sources, model, samples, sinkings)
+        made = {name: maker.make(name, weights.folder) for name in weights}
         if fallback and weights.get("cnn") and not _fits(made["cnn"]):
             shares = weights.shares
             shares["montecarlo"], shares["cnn"] = shares.get("montecarlo", 0) + shares["cnn"], 0
             weights = Weights.with_shares(shares)
-            made.setdefault("montecarlo", supply.make("montecarlo", Path()))
+            made.setdefault("montecarlo", maker.make("montecarlo", Path()))
         self.parts: list[Part] = []
         for name, weight in weights.items():
             self.add(name, made[name], weight)
@@ -123,21 +125,10 @@ def _fits(source: Source) -> bool:
 class HuntEnsemble(Ensemble):
     """The ensemble with a fifth source, the plans of `lattice`: the choice against an unknown opponent."""
 
-    names, shipped = FIVE, SHIPPED_HUNT
+    names, default_weights = FIVE, SHIPPED_HUNT
 
 
 class UniformEnsemble(Ensemble):
     """The ensemble with equal weights."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        *,
-        model: str = "",
-        samples: int = SAMPLES,
-        sinkings: bool = False,
-        fallback: bool = False,
-    ) -> None:
-        super().__init__(
-            rules, weights=equal(), model=model, samples=samples, sinkings=sinkings, fallback=fallback
-        )
+    default_weights = "0.25/0.25/0.25/0.25"

@@ -65,7 +65,7 @@ class _UserSource(Source):
             return self.source.heat(batch)
 
 
-class Supply:
+class SourceMaker:
     """Makes sources under one set of options. Monte Carlo and information gain share their samples."""
 
     def __init__(self, rules: Rules, own: Sequence[Own], model: str, samples: int, sinkings: bool) -> None:

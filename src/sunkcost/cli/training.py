@@ -12,6 +12,9 @@ from sunkcost.cli.options import Games, Json, PlacerSpec, Pool, Seed, Workers, m
 from sunkcost.cli.output import answer, progress_bar, show, show_json, table
 from sunkcost.game import Rules
 
+Folder = Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")]
+WeightsOut = Annotated[Path, Option(help="The weights to write.")]
+
 
 @with_rules
 def train(
@@ -71,13 +74,16 @@ def train(
 def train_forecast(
     rules: Rules,
     workers: Pool,
-    out: Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")] = None,
+    out: Folder = None,
     games: Games = 20_000,
     epochs: Annotated[int, Option(help="Passes over those games.")] = 30,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Learn to estimate the shots left under a rule set, for advice, reviews and adjusted means."""
+    """Learn to estimate the shots left under a rule set, for advice, reviews and adjusted means.
+
+    The same command resumes a stopped run.
+    """
     with progress_bar("Training") as progress:
         notes = sunkcost.train_forecast(
             rules, out=out, games=games, epochs=epochs, seed=seed, workers=workers, progress=progress
@@ -90,7 +96,7 @@ def train_forecast(
 def tune(
     rules: Rules,
     workers: Pool,
-    out: Annotated[Path, Option(help="The weights to write.")] = Path("weights.json"),
+    out: WeightsOut = Path("weights.json"),
     source: Annotated[
         list[str] | None,
         Option(
@@ -173,7 +179,7 @@ def _figure(entry: dict[str, Any], name: str, prefix: str, style: str) -> str:
 def tune_lattice(
     rules: Rules,
     workers: Pool,
-    out: Annotated[Path, Option(help="The weights to write.")] = Path("lattice.json"),
+    out: WeightsOut = Path("lattice.json"),
     steps: Annotated[int, Option(help="Each step plays 20,000 games.")] = 280,
     seed: Seed = 0,
     json: Json = False,
@@ -188,7 +194,7 @@ def tune_lattice(
 @with_rules
 def tune_policy(
     rules: Rules,
-    out: Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")] = None,
+    out: Folder = None,
     games: Games = 100_000,
     seed: Seed = 0,
     json: Json = False,
