@@ -31,7 +31,9 @@ def test_nothing_is_cut_off_or_too_small_on_a_phone_or_a_desk_in_either_theme(tm
     many = [LONG, *(f"density:favour={n}" for n in range(2, 9))]
     result = tournament(*many, rules=Rules.load(size="4x4", fleet="3,2"), games=2, workers=1)
     result.write_report(tmp_path / "tournament.html")
-    reproduce("ladder", tmp_path, games=4, workers=1)
+    study = reproduce("ladder", tmp_path, games=4, workers=1)
+    study.table(("Shots", "Hunting", "Finishing"), [("All", *["+100.00 (+100.00 to +100.00)"] * 2)])
+    study.write()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         for width, theme in ((375, "dark"), (1280, "light")):

@@ -54,7 +54,7 @@ def reproduce(
     flags = [("games", games), ("seed", seed), ("weights", weights), ("model", model)]
     flags += [("opponent", each) for each in opponents or ()]
     words = [word for flag, value in flags if value is not None for word in (f"--{flag}", str(value))]
-    report.text(f"Made by {code(oslex.join(['sunkcost', 'reproduce', study, *words]))}.")
+    report.text(f"Made by: {code(oslex.join(['sunkcost', 'reproduce', study, *words]))}")
     module.run(report, **options)
     report.write()
     return report

@@ -77,7 +77,7 @@ def run(report: Report) -> None:
     _calculation(report, duels)
     game = replay("parity", "random", rules=RULES, seed=settings.seed)
     command = f"sunkcost replay parity random --fleet 5,4,3,2 --seed {settings.seed} --game 0"
-    report.section("The first duel of parity against random", f"For every turn, run `{command}`.")
+    report.section("The first duel of parity against random", f"For every turn, run: `{command}`")
     lines = game.boards(len(game.turns)).splitlines()
     middle = lines[0].index("   random")  # Side by side, the boards would not fit a phone.
     boards = ("\n".join(line[half] for line in lines) for half in (slice(middle), slice(middle, None)))
