@@ -57,7 +57,7 @@ def test_help_loads_nothing_heavy():
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "sunkcost.cli.advise" in loaded
+    assert "sunkcost.cli.player" in loaded
     assert {"numba", "numpy", "scipy", "matplotlib", "fastapi", "pydantic", "torch"}.isdisjoint(loaded)
 
 

@@ -99,7 +99,7 @@ def test_the_command_reads_a_saved_game_with_its_volleys(cli, tmp_path):
         ("", "nothing to review"),
         ("A2 miss, A3 miss", "entry 2"),
         ("A1 hit, A2 sunk, A4 miss", "entry 3"),
-        ("{", "saved"),
+        ('{"fleets":', "saved"),
     ],
 )
 def test_the_command_refuses(text, cause, cli, tmp_path):

@@ -13,7 +13,9 @@ from sunkcost import Race, Rules, stats
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import Attack, play
 from sunkcost.arena.seeds import game_seeds
-from sunkcost.forecast.winning import AGAINST, WORK, Standing, prospects
+from sunkcost.forecast.winning import AGAINST, WORK, prospects
+from sunkcost.game.turns import Turn
+from sunkcost.inference.belief import UNIFORM
 from sunkcost.opponents.placers.registry import make_placer
 
 AGENTS, SEED, TARGET = ("champion:layouts=0", AGAINST), 31, 0.04
@@ -40,8 +42,8 @@ def forecasts(rules, count, stride):
     for game, race in enumerate(duels(rules, count)):
         for mine, theirs in race.rounds()[:-1][game // 2 % stride :: stride]:
             then = Race(race.position.prefix(mine), race.fleet, race.incoming.prefix(theirs), race.first)
-            now = Standing(then.position, then.fleet, then.incoming, int(then.turn == "them"), then.guns)
-            yield game, prospects(now, AGAINST, None, game, WORK // 4).win, race.winner == "you"
+            now = (then.position, then.incoming), then.fleet, Turn(int(then.turn == "them"), then.guns)
+            yield game, prospects(*now, AGAINST, UNIFORM, game, WORK // 4).win, race.winner == "you"
 
 
 def calibrate(preset, count):

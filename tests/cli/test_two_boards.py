@@ -4,9 +4,10 @@ import json
 import re
 
 import pytest
+from prompts import offered, typing
 
 from sunkcost import Fleet, Profile, Race, Referee, Rules, Session, place
-from sunkcost.cli.two_boards import chart
+from sunkcost.cli.board import chart
 from sunkcost.game import Game
 from sunkcost.session.race import Swing
 
@@ -17,17 +18,6 @@ RULES = Rules.load(size="5x5", fleet="3,2,2")
 @pytest.fixture(autouse=True)
 def _few_playouts(monkeypatch):
     monkeypatch.setattr("sunkcost.forecast.winning._ENOUGH", 100)
-
-
-def offered(text, label):
-    return re.search(rf"{label}: sunkcost (.*)", text)[1]
-
-
-def typing(monkeypatch, *lines):
-    """Returns the prompts, as they are shown."""
-    prompts, lines = [], iter([*lines, "q"])
-    monkeypatch.setattr("builtins.input", lambda prompt: (prompts.append(prompt), next(lines))[1])
-    return prompts
 
 
 def test_advice_gives_the_chance_with_me_to_move(cli):

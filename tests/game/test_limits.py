@@ -110,7 +110,7 @@ def test_a_drawn_game_is_saved_resumed_and_recorded(tmp_path):
         session.reply()
         session.save(tmp_path / "game.json")
         session = Session.load(tmp_path / "game.json")
-    assert (session.winner, session.game.rules, session.volley_sizes) == (None, rules, [2, 2, 1])
+    assert (session.winner, session.game.rules, session.race.volleys()) == (None, rules, [2, 2, 1])
     assert [len(Profile.open("Ann").games(Rules.load(rules, blocked=each))) for each in ("A2 C3", "A2")] == [
         1,
         0,

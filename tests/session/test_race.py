@@ -6,11 +6,11 @@ import naive
 import numpy as np
 import pytest
 
-from sunkcost import Fleet, InputError, Position, Profile, Race, Rules, place
+from sunkcost import Fleet, InputError, Position, Race, Rules, place
 from sunkcost.agents.registry import make_agent
 from sunkcost.agents.seat import Seat
-from sunkcost.forecast.winning import WORK, Standing, prospects
-from sunkcost.game import Game, volley_size
+from sunkcost.forecast.winning import WORK, prospects
+from sunkcost.game.turns import Game, Turn, volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import UNIFORM
 from sunkcost.inference.effort import Effort
@@ -81,8 +81,8 @@ def test_the_chance_is_that_of_duels_against_every_layout(changes, first):
                 else seat.shoot(Batch.of([own], 0, Effort.ROUGH), game.guns)
             )
         ends.append(game.winner)
-    now = Standing(start, mine, Race.of(start, mine, opening).incoming, first, volley_size(rules))
-    found = prospects(now, Reader, UNIFORM, 0)
+    sides = start, Race.of(start, mine, opening).incoming
+    found = prospects(sides, mine, Turn(first, volley_size(rules)), Reader, UNIFORM, 0)
     win, draw = np.mean([end == 0 for end in ends]), np.mean([end is None for end in ends])
     assert 0 < win < 1 and found.win == pytest.approx(win, abs=0.15 if changes == TURNS[2] else 0.01)
     assert found.draw == pytest.approx(draw, abs=0.01)
@@ -90,9 +90,9 @@ def test_the_chance_is_that_of_duels_against_every_layout(changes, first):
 
 def test_on_a_crowded_board_my_side_is_played_as_well_as_the_advice_is():
     rules = Rules.load("gamepigeon-8")
-    now = Standing(Position(rules), place(rules, seed=0), Position(rules), 0, 1)
+    now = (Position(rules), Position(rules)), place(rules, seed=0), Turn(0, 1)
     # `lattice` needs 30.8 shots there from quick odds, and the champion without its search 30.5.
-    assert prospects(now, "random", None, 0, 25 * WORK).shots_left < 30.63
+    assert prospects(*now, "random", UNIFORM, 0, 25 * WORK).shots_left < 30.63
 
 
 def test_both_sides_can_run_out_of_shots():
@@ -134,8 +134,13 @@ def test_a_game_is_reviewed_for_both_sides_and_recorded_lost_or_won():
     assert done == sorted(done) and done[-1][0] == done[-1][1]
     with pytest.raises(InputError, match="by the fleet it is"):
         race.record("Ann", game.fleets[0])
-    race.record("Ann")
-    race.record("Ann", game.fleets[1])
-    unseen, shown = Profile.open("Ann").games()
+    [unseen] = race.record("Ann").games()
+    [shown] = Race.parse(race.text()).record("Ann", game.fleets[1]).games()
     assert (unseen.outgoing, unseen.incoming) == (game.position(0), game.position(1))
     assert shown.fleet == game.fleets[1]
+
+
+def test_the_chart_of_a_review_is_bounded_by_the_game(monkeypatch):
+    monkeypatch.setattr("sunkcost.session.race._CHART_WORK", 3 * SMALL.cells)
+    race = Race.of("A1 m, A2 m, A3 m, A4 m, B1 m", "A1-A3 B1-B2 C2-C3", "D1 D2 D3 D4 C1", rules=SMALL)
+    assert [point.shots for point in race.review("density").swing] == [0, 2, 4, 5]

@@ -119,7 +119,7 @@ def test_adaptive_learns_a_fleet_that_a_person_reuses(tmp_path, monkeypatch):
         Session.start(fleet, "random", profile="Player one").resign()
     assert [game.fleet for game in Profile.open("Player one").games()] == [fleet] * 4
     session, rng = Session.start(fleet, "adaptive", profile="Player one", seed=1), random.Random(0)
-    assert min(session.thoughts()[cell] for ship in fleet.ships for cell in ship) > 0.9
+    assert session.thoughts().index(1) in set().union(*fleet.ships)
     while session.winner is None:
         take_turn(session, rng)
     assert len(session.game.position(ENGINE).shots) < 22

@@ -1,18 +1,23 @@
-"""Boards as terminal text. Colour adds to the numbers and signs, and never replaces them."""
+"""Boards and charts as terminal text. Colour adds to the numbers and signs, and never replaces them."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
+from rich.columns import Columns
 from rich.text import Text
 
-from sunkcost.game import ISLAND, SIGNS, Position, Rules
+from sunkcost.game import ISLAND, SIGNS, Fleet, Position, Rules
 from sunkcost.notation.board import pieces
 
 if TYPE_CHECKING:
     from sunkcost.advice import Advice
+    from sunkcost.agents.explain import Explanation
+    from sunkcost.session.race import Race, Swing
 
 _VIRIDIS = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725")
 _SIGN_STYLES = {"miss": "dim", "hit": "bold red", "sunk": "bold red"}
+_STYLES = {"o": "cyan", "x": "bold red", "#": "red", "S": "bold", ".": "dim"}
+_CHART_STEPS, _CHART_WIDTH = 8, 60
 
 
 def grid(rules: Rules, draw: Callable[[int], Text], width: int = 4) -> Text:
@@ -22,32 +27,9 @@ def grid(rules: Rules, draw: Callable[[int], Text], width: int = 4) -> Text:
     return Text.assemble(*drawn, no_wrap=True)
 
 
-def afloat(position: Position, chances: Sequence[float]) -> str:
-    """Which ships a grid leaves afloat, given each one's chance."""
-    named = [(ship.name or str(ship.form), p) for ship, p in zip(position.rules.fleet, chances, strict=True)]
-    shapes, parts = position.rules.shapes, [name for name, chance in named if chance == 1]
-    for shape in dict.fromkeys(shapes):
-        alike = [each for each, its in zip(named, shapes, strict=True) if its == shape and 0 < each[1] < 1]
-        count = round(sum(chance for _, chance in alike), 6)
-        if count and count.is_integer():
-            names = list(dict.fromkeys(name for name, _ in alike))
-            parts += [f"{count:.0f} of {' and '.join(names)}"] if names[1:] else names * int(count)
-        else:
-            parts += [f"{name} ({min(max(chance, 0.01), 0.99):.0%} likely)" for name, chance in alike]
-    unsaid = position.sunk is None and min(chances) == 1
-    cure = " If any is sunk, mark its cells with #, or add a line such as `1 sunk`." if unsaid else ""
-    return f"Taken to be afloat: {', '.join(parts)}.{cure}"
-
-
 def advised(advice: "Advice") -> Text:
     """Its odds, with its shots in brackets."""
-    return heatmap(advice.posterior.position, advice.posterior.grid.ravel().tolist(), advice.cells)
-
-
-def shots(advice: "Advice") -> str:
-    """Its shots, each with its chance."""
-    chances = advice.posterior.probability
-    return ", ".join(f"{name} ({chances[name]:.1%})" for name in advice.shots)
+    return heatmap(advice.position, advice.posterior.grid.ravel().tolist(), advice.cells)
 
 
 def heatmap(position: Position, chances: Sequence[float], marked: Collection[int] = ()) -> Text:
@@ -67,3 +49,61 @@ def heatmap(position: Position, chances: Sequence[float], marked: Collection[int
         return Text(f"{percents[cell]:>{digits + 1}} ", style)
 
     return grid(position.rules, draw, digits + 2)
+
+
+def titled(title: str, *parts: Text | str) -> Text:
+    return Text.assemble((f"{title}\n", "bold"), *parts)
+
+
+def side_by_side(*boards: Text) -> Columns:
+    return Columns(boards, padding=(0, 4))
+
+
+def maps(found: "Explanation", marked: Collection[int]) -> Columns:
+    """An ensemble's. The best cell is drawn as 99, so that every number has room for its brackets."""
+    heats = [
+        (f"{each.name}: weight {each.weight:g}, share {percent}%", each.heat)
+        for each, percent in zip(found.sources, found.percents, strict=True)
+    ]
+    return Columns(
+        titled(title, heatmap(found.position, (0.99 * heat).ravel().tolist(), marked), "\n")
+        for title, heat in (*heats, ("blend", found.blend))
+    )
+
+
+def own_waters(race: "Race") -> Text:
+    return waters("Your fleet", race.incoming, race.fleet)
+
+
+def waters(title: str, position: Position, fleet: Fleet | None) -> Text:
+    """The shots at one board, and its fleet if that is known."""
+    rules = position.rules
+    if fleet:
+        struck = {shot.cell for shot in position.shots}
+        afloat = [not struck.issuperset(ship) for ship in fleet.ships]
+        wrecks = [cell for ship, up in zip(fleet.ships, afloat, strict=True) if not up for cell in ship]
+    else:
+        from sunkcost.session.tally import tally
+
+        afloat, wrecks = tally(position)
+    signs = {cell: "S" for ship in (fleet.ships if fleet else ()) for cell in ship}
+    signs |= {shot.cell: SIGNS[shot.result] for shot in position.shots} | dict.fromkeys(wrecks, SIGNS["sunk"])
+    drawn = grid(rules, lambda c: Text(f" {signs.get(c, '.')} ", _STYLES[signs.get(c, ".")]), 3)
+    forms = " ".join(str(ship.form) for ship, up in zip(rules.fleet, afloat, strict=True) if up)
+    left = f"\nShots left at it: {max(rules.limit - len(position.shots), 0)}" if rules.limit else ""
+    return titled(title, drawn, f"\nAfloat: {forms or 'none'}{left}")
+
+
+def chart(swing: Sequence["Swing"]) -> list[str]:
+    known = [(point.shots, point.win) for point in swing if point.win is not None]
+    if len(known) < 2:
+        return []
+    width = min(len(known), _CHART_WIDTH)
+    heights = [round(_CHART_STEPS * known[n * (len(known) - 1) // (width - 1)][1]) for n in range(width)]
+    lines, stride = ["Your chance of winning, turn by turn:"], min(_CHART_WIDTH // width, 3)
+    for level in range(_CHART_STEPS, -1, -1):
+        label = f"{level / _CHART_STEPS:.0%}" * (level % 4 == 0)
+        blank = "." if 2 * level == _CHART_STEPS else " "
+        points = "".join(("*" if height == level else blank) * stride for height in heights)
+        lines.append(f"{label:>4} |{points}".rstrip())
+    return [*lines, f"{'':6}{f'shot {known[0][0]}':<{max(width * stride - 3, 8)}}{known[-1][0]:>3}"]

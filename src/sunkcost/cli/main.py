@@ -15,8 +15,7 @@ from sunkcost.errors import InputError
 from sunkcost.support.overwrites import check_arguments
 
 _MODULES = {
-    "advise": ["advise"],
-    "play": ["play", "review", "place"],
+    "player": ["advise", "play", "review", "place"],
     "profile": ["profile"],
     "serve": ["serve", "compile"],
     "arena": ["bench", "duel", "tournament", "replay", "runs", "agents", "engine", "check-bot"],

@@ -41,6 +41,9 @@ Prior = Annotated[
 Profile = Annotated[str | None, Option(help="Use what is known of this opponent's habits.")]
 Against = Annotated[str | None, Option(help="The agent that the opponent shoots like. [default: density]")]
 Pool = int | str | None
+GivenRules = dict[str, Any]
+"""The rule options that were typed, as arguments of `Rules.load`."""
+_PRESETS = ", ".join(PRESETS).replace("classic", "classic (the default)")
 
 
 def mixed(placers: list[str] | None) -> str | None:
@@ -55,7 +58,7 @@ def _pool_options(workers: Workers = None, cluster: Cluster = None) -> Pool:
 
 
 def _rule_options(
-    rules: Annotated[str, Option(help=f"A .toml file, or one of: {', '.join(PRESETS)}.")] = "classic",
+    rules: Annotated[str | None, Option(help=f"A .toml file, or one of: {_PRESETS}.")] = None,
     size: Annotated[str | None, Option(help="Letters by numbers, such as 10x10.")] = None,
     fleet: Annotated[str | None, Option(help='Lengths or pictures, such as "5, 4, hook XXX/X..".')] = None,
     touch: Annotated[str | None, Option(help=f"How ships may meet: {', '.join(TOUCH)}.")] = None,
@@ -66,17 +69,15 @@ def _rule_options(
     limit: Annotated[str | None, Option(metavar="N", help="Sink the fleet within so many shots.")] = None,
     volley: Annotated[str | None, Option(metavar="N", help="Salvo, with so many shots every turn.")] = None,
     labels: Annotated[str | None, Option(help='The board\'s own labels, such as "A-J 0-9".')] = None,
-) -> Rules:
-    given: dict[str, Any] = {
-        "size": size,
-        "fleet": fleet,
-        "touch": touch,
-        "feedback": feedback,
-        "turns": turns,
-    }
-    return Rules.load(
-        rules, **given, flip=flip or None, blocked=blocked, limit=limit, volley=volley, labels=labels
-    )
+) -> GivenRules:
+    given = {"source": rules, "size": size, "fleet": fleet, "touch": touch, "feedback": feedback}
+    more = {"turns": turns, "flip": flip or None, "blocked": blocked, "limit": limit, "volley": volley}
+    return {name: value for name, value in {**given, **more, "labels": labels}.items() if value is not None}
+
+
+@wraps(_rule_options)
+def _rules(**typed: Any) -> Rules:
+    return Rules.load(**_rule_options(**typed))
 
 
 class Play(TypedDict):
@@ -119,6 +120,7 @@ def _expand(name: str, options: Callable[..., object], command: Callable[..., No
     return wrapper
 
 
-with_rules = partial(_expand, "rules", _rule_options)
+with_given_rules = partial(_expand, "given", _rule_options)
+with_rules = partial(_expand, "rules", _rules)
 with_pool = partial(_expand, "workers", _pool_options)
 with_play = partial(_expand, "play", _play_options)

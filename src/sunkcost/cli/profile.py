@@ -1,15 +1,22 @@
+"""The `profile` commands."""
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 import sunkcost
-from sunkcost.cli.options import Json, with_rules
+from sunkcost.cli.options import GivenRules, Json, with_given_rules, with_rules
 from sunkcost.cli.output import answer, table
 from sunkcost.errors import InputError
 from sunkcost.game import Fleet, Position, Rules, describe, read_fleets
-from sunkcost.session.incoming import are_bare, fired_at
+from sunkcost.session.games import read_game
+from sunkcost.session.incoming import fired_at
+from sunkcost.session.one_board import OneBoard
 from sunkcost.support.files import read_text
+
+if TYPE_CHECKING:
+    from sunkcost.opponents.profiles import Sighting
 
 _HELP = "Remember an opponent's fleets and shots, for advise, place and play."
 profile = Typer(help=_HELP, no_args_is_help=True, rich_markup_mode=None)
@@ -19,9 +26,9 @@ _WORTH_SHOWING = 0.25
 
 
 @profile.command()
-@with_rules
+@with_given_rules
 def add(
-    rules: Rules,
+    given: GivenRules,
     name: Name,
     ships: Annotated[str, Argument(help='Their fleet, such as "A1-A5 C3-F3 ...", or a saved game.')] = "",
     shots: Annotated[str, Option(help='Their shots at you, in order, such as "E5 miss, E6 hit".')] = "",
@@ -34,23 +41,21 @@ def add(
 ) -> None:
     """Record a game: a saved one, or the fleet that they hid, the shots that they fired, or both."""
     from sunkcost.opponents.profiles import Sighting
-    from sunkcost.session.games import read_game, sighting
 
     if game is None and Path(ships).suffix.lower() in (".json", ".txt"):
         game, ships = ships, ""
     if bool(fleets) == bool(game or ships.strip() or shots.strip()):
-        raise InputError(
-            "give a saved --game, or one game's fleet, --shots or both; or else a file of --fleets"
-        )
+        raise InputError("give a saved --game, or a fleet, --shots or both, or else a file of --fleets")
     if mine is not None and not shots.strip():
         raise InputError("--mine only answers their --shots: give those too")
     if game and shots.strip():
         raise InputError("give a saved --game or their --shots, not both")
-    if fleets:
-        games = [Sighting(rules, fleet) for fleet in read_fleets(fleets, rules)]
-    elif game:
-        games = [sighting(read_game(read_text(game), game, rules), ships.strip() or None)]
+    if game:
+        games = [_saved(game, given, ships.strip())]
+    elif fleets:
+        games = [Sighting(fleet.rules, fleet) for fleet in read_fleets(fleets, Rules.load(**given))]
     else:
+        rules = Rules.load(**given)
         fleet = Fleet.parse(ships, rules) if ships.strip() else None
         games = [Sighting(rules, fleet, _incoming(shots, mine, rules) if shots.strip() else None)]
     opened = sunkcost.Profile.open(name, create=True)
@@ -59,14 +64,28 @@ def add(
     answer(json, counts, f"Games recorded for {opened.name}: {total:,}")
 
 
+def _saved(file: str, given: GivenRules, their_fleet: str) -> "Sighting":
+    from sunkcost.session.race import Race, seen_in
+
+    game = read_game(read_text(file), file, given)
+    if isinstance(game, OneBoard):
+        return seen_in(
+            game.position, game.incoming if isinstance(game, Race) else None, their_fleet, game.identity
+        )
+    if their_fleet:
+        raise InputError("a game that was played here knows its fleets: give no other")
+    return game.sighting
+
+
 def _incoming(shots: str, mine: str | None, rules: Rules) -> Position:
     if mine is not None:
         return fired_at(Fleet.parse(mine, rules), shots)
-    if are_bare(shots):
+    try:
+        return Position.parse(shots, rules)
+    except InputError as error:
         raise InputError(
-            "give each shot's result, or your own fleet with --mine, from which the results follow"
-        )
-    return Position.parse(shots, rules)
+            error.cause, error.code, tip=". With your own fleet as --mine, cells will do"
+        ) from None
 
 
 @profile.command("list")

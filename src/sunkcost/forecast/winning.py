@@ -13,7 +13,8 @@ import numpy as np
 
 from sunkcost.agents.registry import AgentSpec, built_in_name, make_agent
 from sunkcost.forecast.playout import FEWEST_GAMES, Playout, affordable, drawn, listed
-from sunkcost.game import Fleet, Position, Rules, keeps_turn, shots_in_hand, volley_size
+from sunkcost.game import Fleet, Position, Rules
+from sunkcost.game.turns import Turn, keeps_turn, shots_in_hand, volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import Cases, split
@@ -48,31 +49,28 @@ class Prospects(NamedTuple):
         return dict(zip(names, self, strict=True))
 
 
-class Standing(NamedTuple):
-    """A game that is not over."""
-
-    mine: Position
-    fleet: Fleet
-    theirs: Position
-    mover: int
-    """0 for me."""
-    guns: int
-    """The shots left of the mover's volley."""
-
-
-def prospects(now: Standing, against: AgentSpec, belief: Belief, seed: int, work: int = WORK) -> Prospects:
-    rules, name = now.mine.rules, built_in_name(against)
+def prospects(
+    sides: tuple[Position, Position],
+    fleet: Fleet,
+    now: Turn,
+    against: AgentSpec,
+    belief: Belief,
+    seed: int,
+    work: int = WORK,
+) -> Prospects:
+    """Of a game that is not over, from my shots, theirs and my own fleet. I am side 0."""
+    rules, name = fleet.rules, built_in_name(against)
     stand_in, slowness = _stand_in(rules)
     against, quick = stand_in if name in _SEARCHERS else against, name in (*QUICK, *_SEARCHERS)
     work = int(work / slowness)
-    mine, theirs = Batch.of([now.mine], seed).believing(belief), Batch.of([now.theirs], seed)
+    mine, theirs = Batch.of(sides[:1], seed).believing(belief), Batch.of(sides[1:], seed)
     cases = split(mine, by_name=True)
     games, paired = min(affordable(mine, len(cases.games), work), _ENOUGH), _shrinks(rules)
     their_games = min(games, affordable(theirs, 1, work)) if quick else FEWEST_GAMES
     fleets = _fleets(cases, their_games if paired else games, int(mine.seeds[0]))
     if fleets is None:
         return Prospects(None, None, None, None, None)
-    own, seeds = np.array([mine.tables.encode(now.fleet)], np.int16), _seeds(mine, their_games)
+    own, seeds = np.array([mine.tables.encode(fleet)], np.int16), _seeds(mine, their_games)
     first = [now.guns if side == now.mover else None for side in (0, 1)]
 
     def my_side(part: slice) -> Playout:
@@ -90,7 +88,7 @@ def prospects(now: Standing, against: AgentSpec, belief: Belief, seed: int, work
         [ours] = _play([my_side(slice(None))], first[:1])
         [others] = np.dstack([_play([their_side(part)], first[1:]) for part in parts])
     win, draw, error = _compare(ours[0], others[0], now.mover, paired)
-    left = ours[1].mean() - len(now.mine.shots), others[1].mean() - len(now.theirs.shots)
+    left = ours[1].mean() - len(sides[0].shots), others[1].mean() - len(sides[1].shots)
     return Prospects(win, draw, error, *map(float, left))
 
 

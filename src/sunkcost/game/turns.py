@@ -56,6 +56,16 @@ def ending_in_volley(position: Position, shots: int) -> Position:
     return replace(position, volleys=(*volleys_of(position.prefix(len(position.shots) - shots)), shots))
 
 
+class Turn(NamedTuple):
+    mover: int
+    guns: int
+    """The shots left of the mover's volley."""
+    fired: tuple[int, int] = (0, 0)
+    """The shots so far of each side."""
+    made: int = 0
+    """How many of those belong to this volley."""
+
+
 class Volley(NamedTuple):
     side: int
     cells: tuple[int, ...]
@@ -67,10 +77,10 @@ class Game:
     """Side 0 owns the first fleet, and side 1 the second. If both reach the limit, it is a draw."""
 
     def __init__(self, fleets: tuple[Fleet, Fleet], first: int = 0) -> None:
-        self.rules, self.fleets, self.first = fleets[0].rules, fleets, first
-        self.mover = first
+        self.rules, self.first, self.mover = fleets[0].rules, first, first
+        self.fleets = fleets[0], replace(fleets[1], rules=self.rules)  # Equal rules may have other labels.
         self.volleys: list[Volley] = []
-        self._referees = Referee(fleets[0]), Referee(fleets[1])
+        self._referees = Referee(self.fleets[0]), Referee(self.fleets[1])
 
     def position(self, side: int) -> Position:
         """What that side knows of the other's board."""
@@ -109,15 +119,21 @@ class Game:
         unshot = set(self.position(self.mover).unshot)
         for cell in cells:
             if cell in self.rules.blocked:
-                raise InputError(f"{self.rules.cell_name(cell)} is an island")
+                raise InputError(f"{self.rules.label(cell)} is an island")
             if cell not in unshot:
-                raise InputError(f"{self.rules.cell_name(cell)} is shot twice")
+                raise InputError(f"{self.rules.label(cell)} is shot twice")
             unshot.remove(cell)
 
     @property
     def moves(self) -> list[str]:
         """Each volley's cells, such as `E5 C3`: with the fleets, the whole game."""
         return [" ".join(map(self.rules.cell_name, volley.cells)) for volley in self.volleys]
+
+    def labelled(self, rules: Rules) -> "Game":
+        """In the labels of these rules, which otherwise equal its own."""
+        game = Game((replace(self.fleets[0], rules=rules), self.fleets[1]), self.first)
+        game.replay(self.moves)
+        return game
 
     def replay(self, moves: Iterable[str]) -> None:
         for move in moves:

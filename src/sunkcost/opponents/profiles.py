@@ -129,6 +129,14 @@ def check_known(name: str, rules: Rules) -> None:
         )
 
 
+def is_new(name: str, rules: Rules) -> bool:
+    """Whether nothing is on record under these rules."""
+    if not path_of(name).exists():
+        return True
+    with _entries(path_of(name), rules) as entries:
+        return next(entries, None) is None
+
+
 def latest_fleets(name: str, rules: Rules) -> list[Fleet | Position]:
     """Those that are learned from, oldest first. Our shots stand for one that was not shown."""
     with _entries(existing(name), rules) as entries:

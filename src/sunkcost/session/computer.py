@@ -10,6 +10,7 @@ from sunkcost.arena.seeds import game_seed
 from sunkcost.errors import InputError, unknown
 from sunkcost.game import Fleet, Game, Position, Rules
 from sunkcost.inference.possible import check_fits
+from sunkcost.opponents.profile_files import path_of
 
 Level = AgentSpec | float
 """An agent's spec or class, or a strength from 0 to 100."""
@@ -48,7 +49,7 @@ class Computer:
     ) -> None:
         check_fits(rules)
         made = make_agent(agent, rules)
-        if profile:
+        if profile and path_of(profile).exists():  # One that was deleted has no habits left to play by.
             made.expect(profile)
         self._seat = Seat(made)
         self._seat.begin_game(game_seed(seed, f"shooter {side}"))

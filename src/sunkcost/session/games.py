@@ -1,33 +1,52 @@
-"""Any saved game, opened to be reviewed or recorded: one that was played, or advised on one board or two."""
+"""Any game in a file: one that was played here, one advised on one board or two, or a list of shots.
 
-import re
+The engine is slow to import, so a plain position is read, or refused, without it.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from sunkcost.errors import InputError
-from sunkcost.forecast.winning import quick_likeness
-from sunkcost.game import Fleet, Position, Rules
-from sunkcost.opponents.profiles import Sighting
-from sunkcost.session.play import PERSON, Session
-from sunkcost.session.race import Race, seen_in
-from sunkcost.session.saved import SavedPlay
-from sunkcost.session.two_boards import is_race
+from sunkcost.game import Position, Rules
+from sunkcost.session.one_board import OneBoard
+
+if TYPE_CHECKING:
+    from sunkcost.session.play import Session
 
 
-def read_game(text: str, source: str, rules: Rules, signs: str | None = None) -> Session | Race | Position:
-    """`rules` and `signs` are for a plain position. The others know their own."""
-    if is_race(text):
+def read_game(
+    text: str, source: str, given: Mapping[str, Any], signs: str | None = None
+) -> "Session | OneBoard":
+    """`given` are arguments of `Rules.load`. A saved game has its own rules, which they must not change."""
+    game = _saved(text, source) if text.lstrip().startswith("{") else None
+    if game is None:
+        return OneBoard(Position.parse(text, Rules.load(**given), signs=signs))
+    check_same_rules(game.rules, given, source)
+    return game
+
+
+def _saved(text: str, source: str) -> "Session | OneBoard | None":
+    """Other tools' lists of moves are JSON too. A damaged save is still told by its keys."""
+    from sunkcost.forecast.winning import quick_likeness
+    from sunkcost.session.play import Session
+    from sunkcost.session.race import Race
+    from sunkcost.session.saved import SavedPlay
+
+    if '"sunkcost one board"' in text:
+        return OneBoard.parse(text, source)
+    if '"sunkcost two boards"' in text or ('"incoming"' in text and '"fleet"' in text):
         return Race.parse(text, source)
-    # Other tools' lists of moves are JSON too. A saved game has fleets, and no results.
-    if text.lstrip().startswith("{") and ('"fleets"' in text or not re.search("(?i)miss|hit|result", text)):
+    if '"sunkcost game"' in text or '"fleets"' in text:
         return Session.parse(text, source, level=quick_likeness(SavedPlay.parse(text, source).level))
-    return Position.parse(text, rules, signs=signs)
+    return None
 
 
-def sighting(game: Session | Race | Position, their_fleet: Fleet | str | None = None) -> Sighting:
-    """What it showed of the opponent, whose fleet may have been revealed. In a `Session`, of the person."""
-    if isinstance(game, Session):
-        if their_fleet:
-            raise InputError("a game that was played here knows its fleets: give no other")
-        return Sighting(game.game.rules, game.game.fleets[PERSON], game.game.position(PERSON))
-    if isinstance(game, Race):
-        return seen_in(game.position, game.incoming, their_fleet)
-    return seen_in(game, None, their_fleet)
+def check_same_rules(own: Rules, given: Mapping[str, Any], source: str) -> None:
+    wanted = Rules.load(**{"source": own, **given})
+    has_labels = "labels" in given or wanted.unlabelled is not wanted
+    if wanted != own or (has_labels and wanted.labels != own.labels):
+        raise InputError(
+            f"{source} has its own rules ({own}, labels {own.labels.text(own.size)}), and those given differ",
+            "other-rules",
+            tip=": leave out the rule options",
+        )

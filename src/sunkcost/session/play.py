@@ -16,13 +16,11 @@ from sunkcost.forecast.winning import quick_likeness
 from sunkcost.game import Fleet, Game, Rules, Volley
 from sunkcost.game.shot import name_of_cell
 from sunkcost.opponents.placers.registry import place
-from sunkcost.opponents.profile_files import path_of
-from sunkcost.opponents.profiles import Profile
+from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.session.computer import Computer, Level, harmless, spec_of
-from sunkcost.session.race import Race
+from sunkcost.session.race import PLAYERS, Race
 from sunkcost.session.saved import SavedPlay
 from sunkcost.session.shapes import DRAW, Json, fleet_json, position_json
-from sunkcost.session.two_boards import PLAYERS
 from sunkcost.support.files import read_text, write_text
 from sunkcost.support.formats import opening
 
@@ -73,7 +71,10 @@ class Session:
 
         `level` is an agent's spec or class, or a strength from 0 to 100. A spec can name a command.
         """
-        fleet = place(rules or "classic", seed=seed) if fleet is None else Fleet.of(fleet, rules)
+        if fleet is None:
+            rules = Rules.load(rules or "classic")
+            fleet = Fleet(rules, place(rules, seed=seed).ships)
+        fleet = Fleet.of(fleet, rules)
         seed, agent = secrets.randbits(128) if seed is None else int(seed), spec_of(level)
         if profile is not None:
             Profile.open(profile, create=True)
@@ -81,6 +82,10 @@ class Session:
         game = Game((fleet, computer.hide()), ENGINE if engine_first else PERSON)
         bot = computer if computer.is_bot else None
         return Session(game, agent_label(agent), seed, secrets.token_hex(16), profile, False, agent, bot)
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules
 
     @property
     def winner(self) -> int | None:
@@ -112,10 +117,8 @@ class Session:
     def fire(self, cells: Cells) -> Volley:
         """Play the person's turn: a cell's name or number, or a volley as a list or as `E5 C3`."""
         self._expect(PERSON)
-        rules = self.game.rules
-        return self._play(
-            [rules.parse_cell(name_of_cell(cell, rules) or str(cell)) for cell in _listed(cells)]
-        )
+        names = (name_of_cell(cell, self.rules) or str(cell) for cell in _listed(cells))
+        return self._play(list(map(self.rules.parse_cell, names)))
 
     def reply(self) -> Volley:
         """Play one volley of the engine's."""
@@ -135,16 +138,18 @@ class Session:
         return self._computer().heatmap(self.game.position(ENGINE))
 
     @property
-    def volley_sizes(self) -> list[int]:
-        """How many of the person's shots were answered in each turn, as a review needs them."""
-        return [len(volley.shots) for volley in self.game.volleys if volley.side == PERSON]
-
-    @property
     def race(self) -> Race:
         """The game as the person knows it, for the chance of winning and the review."""
         game = self.game
-        mine, theirs = game.position(PERSON), game.position(ENGINE)
-        return Race(mine, game.fleets[PERSON], theirs, PLAYERS[game.first], quick_likeness(self.level))
+        boards = game.position(PERSON), game.fleets[PERSON], game.position(ENGINE)
+        return Race(*boards, PLAYERS[game.first], quick_likeness(self.level), id=self.commitment)
+
+    @property
+    def sighting(self) -> Sighting:
+        """What the game shows of the person."""
+        return Sighting(
+            self.rules, self.game.fleets[PERSON], self.game.position(PERSON), game=self.commitment
+        )
 
     def view(self) -> Json:
         """The game as the person may see it. `reveal` is null until it is over."""
@@ -175,9 +180,7 @@ class Session:
         return self.race._repr_html_()
 
     def _computer(self) -> Computer:
-        # A profile that was deleted since the start has no habits left to play by.
-        profile = self.profile if self.profile and path_of(self.profile).exists() else None
-        return self._bot or Computer(self._agent or self.level, self.game.rules, self.seed, profile=profile)
+        return self._bot or Computer(self._agent or self.level, self.rules, self.seed, profile=self.profile)
 
     def _play(self, cells: Sequence[int]) -> Volley:
         volley = self.game.fire(cells)
@@ -195,13 +198,11 @@ class Session:
             self._bot = None
 
     def _end(self) -> None:
-        game = self.game
-        self._tell_bot(lambda bot: bot.end(self.winner == ENGINE, game.fleets[PERSON]))
+        self._tell_bot(lambda bot: bot.end(self.winner == ENGINE, self.game.fleets[PERSON]))
         self._bot = None
         if self.profile is not None:
             try:
-                profile = Profile.open(self.profile, create=True)
-                profile.record(game.rules, fleet=game.fleets[PERSON], incoming=game.position(PERSON))
+                Profile.open(self.profile, create=True).extend([self.sighting])
             except InputError as error:  # The move that ended the game stands all the same.
                 _log.warning(f"The game was not added to the profile: {error}")
 
@@ -248,8 +249,8 @@ class Session:
         saved = SavedPlay.parse(text, source)
         with opening(source, SavedPlay.KIND):
             rules = Rules.from_json(saved.rules)
-            fleets = Fleet.parse(saved.fleets.you, rules), Fleet.parse(saved.fleets.engine, rules)
-            game = Game(fleets, SIDES.index(saved.first))
+            mine, theirs = (Fleet.parse(getattr(saved.fleets, side), rules, labelled=False) for side in SIDES)
+            game = Game((mine, theirs), SIDES.index(saved.first))
             game.replay(saved.moves)
             agent = harmless(saved.level) if level is None else spec_of(level)
             return Session(

@@ -1,28 +1,40 @@
-"""A game of two boards as one player knows it: who is likely to win, and afterwards how it went."""
+"""A game of two boards as one player knows it: whose turn it is, who is likely to win, and how it went.
 
-import json
+The turns are worked out from the two lists of shots, either of which may be behind.
+"""
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sunkcost.agents.registry import AgentSpec, make_agent
 from sunkcost.errors import InputError, unknown
-from sunkcost.forecast.winning import AGAINST, WORK, Prospects, Standing, prospects
+from sunkcost.forecast.winning import AGAINST, WORK, Prospects, prospects
 from sunkcost.game import Fleet, Position, Rules
+from sunkcost.game.labels import STANDARD
+from sunkcost.game.turns import Turn, passes_turn, shots_in_hand, volley_size, volleys_of
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
 from sunkcost.notation.html import board_html
 from sunkcost.opponents.learning import believed
-from sunkcost.opponents.prior import Prior
+from sunkcost.opponents.placers.registry import hidden_fleet
+from sunkcost.opponents.prior import PriorSpec
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.review import Review, review
 from sunkcost.session.incoming import check_agrees, fired_at
+from sunkcost.session.one_board import OneBoard
 from sunkcost.session.saved import SavedRace
 from sunkcost.session.tally import tally
-from sunkcost.session.two_boards import FORMAT, PLAYERS, TwoBoards
 from sunkcost.support.formats import opening
 from sunkcost.support.progress import Progress
+
+PLAYERS = ("you", "them")
+_CHART_WORK = 10_100
+"""The most points times cells in a review's chart. No game on 10x10 has to skip a round."""
 
 
 class Swing(NamedTuple):
@@ -44,7 +56,13 @@ class RaceReview(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Race(TwoBoards):
+class Race(OneBoard):
+    fleet: Fleet
+    """My own."""
+    incoming: Position
+    """Their shots at it."""
+    first: str | None = "you"
+    """Who began: `you` or `them`. None if that is not known, and it is simply my turn."""
     against: AgentSpec = AGAINST
     """How they are taken to shoot."""
 
@@ -62,33 +80,98 @@ class Race(TwoBoards):
         fleet = Fleet.of(fleet, position.rules)
         if first is not None and first not in PLAYERS:
             raise unknown("first player", first, PLAYERS)
-        return Race(position, fleet, fired_at(fleet, incoming), first)
+        theirs = fired_at(fleet, incoming)
+        race = Race(position, fleet, theirs, first)
+        return race.labelled(position.rules if theirs.rules.labels == STANDARD else theirs.rules)
+
+    @staticmethod
+    def around(game: OneBoard, fleet: Fleet, incoming: Position | str, first: str | None) -> "Race":
+        """The same game, with its seed and id, and with this second board."""
+        return replace(Race.of(game.position, fleet, incoming, first=first), seed=game.seed, id=game.id)
+
+    @staticmethod
+    def parse(text: str, source: str = "the text") -> "Race":
+        saved = SavedRace.parse(text, source)
+        with opening(source, saved.KIND):
+            rules = Rules.from_json(saved.rules)
+            parts = saved.position, saved.fleet, saved.incoming
+            race = Race.of(*parts, first=saved.first, rules=rules.unlabelled)
+        return replace(race.labelled(rules), seed=saved.seed, id=saved.id)
+
+    @property
+    def winner(self) -> str | None:
+        """`you`, `them`, `draw` if both have reached the limit, or None while the game goes on."""
+        limit = self.rules.limit or self.rules.cells
+        ends = {n: len(s.shots) for n, s in enumerate(self._sides) if s.finished and len(s.shots) <= limit}
+        if ends:
+            earliest = (n for turn in self._turns for n in ends if turn.fired[n] == ends[n])
+            return PLAYERS[next(earliest, min(ends))]
+        return "draw" if self.position.spent and self.incoming.spent else None
+
+    @property
+    def over(self) -> bool:
+        return bool(self.winner)
+
+    @property
+    def turn(self) -> str | None:
+        """`you` or `them`; None once it is over. A side whose list is behind is to move."""
+        return None if self.over else PLAYERS[self._turns[-1].mover]
+
+    @property
+    def guns(self) -> int:
+        """How many shots that side has yet to fire in this volley."""
+        return 0 if self.over else self._turns[-1].guns
+
+    @property
+    def last_mover(self) -> str:
+        """Who fired the latest shot; `you` before the first."""
+        steps = list(dict.fromkeys([(0, 0), *(turn.fired for turn in self._turns), self._fired]))
+        return PLAYERS[len(steps) > 1 and steps[-2][0] == steps[-1][0]]
+
+    def volley(self, side: str = "you") -> int:
+        """The size of the volley that a side is in the middle of, or else of its next."""
+        n, now = PLAYERS.index(side), self._turns[-1]
+        return now.made + now.guns if now.made and now.mover == n else self._size(n, self._fired)
+
+    def volleys(self, side: str = "you") -> list[int]:
+        """How many of its ordered shots each turn of that side had, as a review needs them."""
+        n = PLAYERS.index(side)
+        position, ends = self._sides[n], {turn.fired[n] for turn in self._turns}
+        start, end = position.unordered, len(position.shots)
+        if self.first is None or sum(position.volleys) == end - start:
+            return volleys_of(position)
+        ends |= {start, end, *range(max(ends), end, max(self.volley(side), 1))}
+        return [after - before for before, after in pairwise(sorted(ends)) if before >= start]
+
+    def rounds(self) -> list[tuple[int, int]]:
+        """The shots of each side at the start, before each later turn of mine, and now."""
+        mine = [now.fired for last, now in pairwise(self._turns) if last.mover > now.mover]
+        rounds = dict.fromkeys([(0, 0), *mine, self._fired])
+        return [fired for fired in rounds if fired[0] >= self.position.unordered]
 
     def prospects(
         self,
         against: AgentSpec | None = None,
         *,
         seed: int = 0,
-        prior: str | Prior = "uniform",
+        prior: PriorSpec | Belief = "uniform",
         profile: str | None = None,
     ) -> Prospects:
         """The chance of winning if they shoot like that agent, and the shots that each side needs."""
-        return self._prospects(against, self._belief(against, prior, profile, None), seed, WORK)
+        return self._checked(against)._prospects(believed(self.rules, prior, profile), seed, WORK)
 
     def swing(
         self,
         against: AgentSpec | None = None,
         *,
         seed: int = 0,
-        prior: str | Prior = "uniform",
+        prior: PriorSpec | Belief = "uniform",
         profile: str | None = None,
         start: int = 0,
     ) -> Iterator[Swing]:
         """The chance of winning in the `rounds` from `start` on, from fewer games than `prospects`."""
-        belief = self._belief(against, prior, profile, self.position)
-        for mine, theirs in self.rounds()[start:]:
-            then = replace(self, position=self.position.prefix(mine), incoming=self.incoming.prefix(theirs))
-            yield Swing(mine, theirs, then._prospects(against, belief, seed, WORK // 4).win)
+        race, belief = self._checked(against), believed(self.rules, prior, profile, self.position)
+        return (race._point(*fired, belief, seed) for fired in self.rounds()[start:])
 
     def review(
         self,
@@ -96,85 +179,129 @@ class Race(TwoBoards):
         *,
         against: AgentSpec | None = None,
         seed: int = 0,
-        prior: str | Prior = "uniform",
+        prior: PriorSpec | Belief = "uniform",
         profile: str | None = None,
         progress: Progress | None = None,
     ) -> RaceReview:
         """Both sides' shots beside the agent's, and the swing. A prior or a profile is of their fleet."""
-        report, (mine, theirs), rounds = progress or (lambda *_: None), self._fired, len(self.rounds())
+        race, belief = self._checked(against), believed(self.rules, prior, profile, self.position)
+        report, (mine, theirs), rounds = progress or (lambda *_: None), self._fired, self.rounds()
+        rounds = [*rounds[: -1 : ceil(len(rounds) * self.rules.cells / _CHART_WORK)], rounds[-1]]
+        total = mine + theirs + len(rounds)
 
-        def judged(side: int, **beliefs: Any) -> Review:
-            if not (volleys := self.volleys(PLAYERS[side])):
-                return Review(())
-
+        def judged(side: int, prior: PriorSpec | Belief) -> Review:
             def counted(done: int, _: int) -> None:
-                report(side * mine + done, mine + theirs + rounds)
+                report(side * mine + done, total)
 
-            return review(self._sides[side], agent, volleys=volleys, seed=seed, progress=counted, **beliefs)
+            volleys = self.volleys(PLAYERS[side])
+            if not volleys:
+                return Review(())
+            return review(self._sides[side], agent, volleys=volleys, seed=seed, prior=prior, progress=counted)
 
-        found = RaceReview(judged(0, prior=prior, profile=profile), judged(1), [])
-        for point in self.swing(against, seed=seed, prior=prior, profile=profile):
-            found.swing.append(point)
-            report(mine + theirs + len(found.swing), mine + theirs + rounds)
+        found = RaceReview(judged(0, belief), judged(1, "uniform"), [])
+        for fired in rounds:
+            found.swing.append(race._point(*fired, belief, seed))
+            report(mine + theirs + len(found.swing), total)
         return found
 
     def record(self, name: str, their_fleet: Fleet | str | None = None) -> Profile:
-        """Add the game, won, lost or cut short, to that opponent's profile, which is made if need be."""
-        seen = seen_in(self.position, self.incoming, their_fleet)
-        (profile := Profile.open(name, create=True)).extend([seen])
+        """Put the game, won, lost or cut short, in that opponent's profile, which is made if need be."""
+        seen = seen_in(self.position, self.incoming, their_fleet, self.identity)
+        profile = Profile.open(name, create=True)
+        profile.extend([seen])
         return profile
 
     def to_json(self) -> dict[str, Any]:
         """All that needs no forecast."""
-        shots = [shot.text(self.fleet.rules) for shot in self.incoming.shots]
+        shots = [shot.text(self.rules) for shot in self.incoming.shots]
         return {"turn": self.turn, "guns": self.guns, "winner": self.winner, "incoming": shots}
 
-    def text(self) -> str:
-        """What `parse` reads."""
-        parts = {name: str(getattr(self, name)) for name in ("position", "fleet", "incoming")}
-        head = {"format": FORMAT, "version": SavedRace.VERSION}
-        saved = {**head, "rules": self.fleet.rules.to_json(letters=True), **parts, "first": self.first}
-        return json.dumps(saved, indent=1) + "\n"
-
-    @staticmethod
-    def parse(text: str, source: str = "the text") -> "Race":
-        saved = SavedRace.parse(text, source)
-        with opening(source, SavedRace.KIND):
-            rules = Rules.from_json(saved.rules)
-            return Race.of(saved.position, saved.fleet, saved.incoming, first=saved.first, rules=rules)
-
     def _repr_html_(self) -> str:
-        rules = self.fleet.rules
-        theirs = board_html(rules, "Their waters", self.position.shots)
-        return theirs + board_html(rules, "Your fleet", self.incoming.shots, self.fleet.ships)
+        theirs = board_html(self.rules, "Their waters", self.position.shots)
+        return theirs + board_html(self.rules, "Your fleet", self.incoming.shots, self.fleet.ships)
 
-    def _down_in_grid(self) -> int:
-        grid = self.position.prefix(self.position.unordered)
-        return super()._down_in_grid() or (tally(grid).afloat.count(False) if grid.shots else 0)
+    def _boards(self) -> dict[str, str | None]:
+        parts = {name: str(getattr(self, name)) for name in ("position", "fleet", "incoming")}
+        return {"format": "sunkcost two boards", **parts, "first": self.first}
 
-    def _belief(
-        self, against: AgentSpec | None, prior: str | Prior, profile: str | None, before: Position | None
-    ) -> Belief:
-        # A wrong name is refused even once the game is over.
-        make_agent(against or self.against, self.fleet.rules)
+    def _checked(self, against: AgentSpec | None) -> "Race":
+        """With that opponent. A wrong name is refused even once the game is over."""
+        make_agent(against or self.against, self.rules)
         check_possible(self.position)
-        return believed(self.fleet.rules, prior, profile, before)
+        return replace(self, against=against) if against else self
 
-    def _prospects(self, against: AgentSpec | None, belief: Belief, seed: int, work: int) -> Prospects:
+    def _point(self, mine: int, theirs: int, belief: Belief, seed: int) -> Swing:
+        then = replace(self, position=self.position.prefix(mine), incoming=self.incoming.prefix(theirs))
+        return Swing(mine, theirs, then._prospects(belief, seed, WORK // 4).win)
+
+    def _prospects(self, belief: Belief, seed: int, work: int) -> Prospects:
         if self.winner:
             left = (0.0 if side.finished else None for side in self._sides)
             return Prospects(float(self.winner == "you"), float(self.winner == "draw"), 0.0, *left)
-        now = Standing(self.position, self.fleet, self.incoming, int(self.turn == "them"), self.guns)
-        return prospects(now, against or self.against, belief, seed, work)
+        return prospects(self._sides, self.fleet, self._turns[-1], self.against, belief, seed, work)
+
+    @property
+    def _sides(self) -> tuple[Position, Position]:
+        return self.position, self.incoming
+
+    @property
+    def _fired(self) -> tuple[int, int]:
+        return len(self.position.shots), len(self.incoming.shots)
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        """The start, and the game after each volley. Only the last may be in the middle of one."""
+        fired = (0, 0) if self.first else self._fired
+        mover = PLAYERS.index(self.first) if self.first else int(self.position.spent)
+        turns = []
+        while True:
+            guns = self._size(mover, fired)
+            turns.append(Turn(mover, guns, fired))
+            made = min(guns, self._fired[mover] - fired[mover])
+            if not made:
+                return turns
+            fired = (fired[0], fired[1] + made) if mover else (fired[0] + made, fired[1])
+            if made < guns:
+                return [*turns, Turn(mover, guns - made, fired, made)]
+            if passes_turn(*(self._sides[n].prefix(fired[n]) for n in (mover, 1 - mover))):
+                mover = 1 - mover
+
+    def _size(self, side: int, fired: tuple[int, int]) -> int:
+        rules, told = self.rules, self._sides[side].volleys
+        if side and told and rules.feedback == "silent" and not rules.volley:
+            # Where sinkings go unsaid, only their volleys themselves show how many ships they have.
+            wanted = dict(zip(accumulate(told, initial=0), told, strict=False)).get(fired[side], told[-1])
+        else:
+            sunk = sum(shots <= fired[1 - side] for shots in self._sinkings[1 - side])
+            wanted = volley_size(rules, max(len(rules.fleet) - sunk, 1))
+        return int(min(wanted, shots_in_hand(rules, fired[side])))
+
+    @cached_property
+    def _sinkings(self) -> tuple[list[int], list[int]]:
+        """For each side, after how many shots it had sunk each ship, as far as I know."""
+        start, position = self.position.unordered, self.position
+        in_grid = start and (len(position.sunk or ()) or tally(position.prefix(start)).afloat.count(False))
+        ours = [n for n, shot in enumerate(position.shots, 1) if n > start and shot.result == "sunk"]
+        when = {shot.cell: n for n, shot in enumerate(self.incoming.shots, 1)}
+        theirs = [max(when[cell] for cell in ship) for ship in self.fleet.ships if when.keys() >= set(ship)]
+        return [start] * in_grid + ours, theirs
 
 
-def seen_in(position: Position, incoming: Position | None, their_fleet: Fleet | str | None) -> Sighting:
+def own_fleet(text: str, rules: Rules, profile: str | None, seed: int | None = None) -> Fleet:
+    """As it is typed, or for the word `hidden`, one that this opponent will find hard to find."""
+    is_hidden = text.strip().lower() == "hidden"
+    return Fleet(rules, hidden_fleet(rules, profile, seed).ships) if is_hidden else Fleet.parse(text, rules)
+
+
+def seen_in(
+    position: Position, incoming: Position | None, their_fleet: Fleet | str | None, game: str | None = None
+) -> Sighting:
     """What a game showed of the opponent: my shots at their fleet, theirs, and that fleet if revealed."""
     fleet = Fleet.of(their_fleet, position.rules) if their_fleet else None
     if fleet:
         check_agrees(fleet, position)
     check_possible(position)
-    sides = [side if side and side.shots else None for side in (incoming, position)]
-    if not fleet and not any(sides):
+    theirs, mine = (side if side and side.shots else None for side in (incoming, position))
+    if not (fleet or theirs or mine):
         raise InputError("nothing to record: nobody has fired yet")
-    return Sighting(position.rules, fleet, *sides)
+    return Sighting(position.rules, fleet, theirs, mine, game)

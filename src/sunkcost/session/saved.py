@@ -1,10 +1,14 @@
 """The files that games are saved in."""
 
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
+from sunkcost.support.files import read_text, write_text
 from sunkcost.support.folders import data_folder
 from sunkcost.support.formats import Fields, Format
 
@@ -30,12 +34,21 @@ class SavedPlay(Format):
     resigned: bool
 
 
-class SavedRace(Format):
-    KIND = "a saved game of two boards"
+class _Advised(Format):
+    KIND = "a saved game"
 
-    format: Literal["sunkcost two boards"]
     rules: dict[str, Any]
     position: str
+    seed: int | None = None
+    id: str | None = None
+
+
+class SavedBoard(_Advised):
+    format: Literal["sunkcost one board"]
+
+
+class SavedRace(_Advised):
+    format: Literal["sunkcost two boards"]
     fleet: str
     incoming: str
     first: Literal["you", "them"] | None
@@ -44,3 +57,30 @@ class SavedRace(Format):
 def games_folder() -> Path:
     """Where games are saved unless a path is given."""
     return data_folder("games")
+
+
+def new_path(kind: str) -> Path:
+    stem = f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
+    paths = (games_folder() / f"{stem}{f'-{n}' if n > 1 else ''}.json" for n in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+@dataclass
+class SaveFile:
+    """Where one terminal keeps its game. If another has saved there since, this one moves to a new file."""
+
+    kind: str
+    path: Path
+    found: str = ""
+    """The text that is expected there."""
+    state: str = ""
+    """The game in that text, as it would be written."""
+
+    def write(self, state: str) -> None:
+        if state == self.state:
+            return
+        if self.path.exists() and read_text(self.path).splitlines() != self.found.splitlines():
+            taken, self.path = self.path, new_path(self.kind)
+            print(f"{taken} was changed elsewhere, and is left so. This game goes on in {self.path}")
+        write_text(self.path, state)
+        self.found = self.state = state

@@ -24,7 +24,7 @@ def position_json(position: Position) -> Json:
         "text": str(position),
         "shots": shots,
         "unordered": position.unordered,
-        "volleys": position.volleys,
+        "volleys": list(position.volleys),
         "grid": str(position.prefix(position.unordered)),
         "afloat": afloat,
         "wrecks": [rules.cell_name(cell) for cell in wrecks],

@@ -80,7 +80,7 @@ class WinBody(TwoBoards, Believing):
 def win(body: WinBody) -> Json:
     """The chance to `win` or `draw` a game of two boards, with `your_shots_left` and `their_shots_left`."""
     race, shooter = body.whole_race(), quick_likeness(built_in(body.against))
-    return race.prospects(shooter, seed=body.seed, prior=body.belief(race.fleet.rules)).to_json()  # type: ignore[arg-type]
+    return race.prospects(shooter, seed=body.seed, prior=body.belief(race.fleet.rules)).to_json()
 
 
 class SwingBody(WinBody):
@@ -94,7 +94,7 @@ def swing(body: SwingBody) -> Json:
     """
     race, shooter = body.whole_race(), quick_likeness(built_in(body.against))
     belief = body.belief(race.fleet.rules, before=race.position)
-    points = for_a_second(race.swing(shooter, start=body.start, seed=body.seed, prior=belief))  # type: ignore[arg-type]
+    points = for_a_second(race.swing(shooter, start=body.start, seed=body.seed, prior=belief))
     end, total = body.start + len(points), len(race.rounds())
     rounds = [point._asdict() for point in points]
     return {"rounds": rounds, "total": total, "next": end if end < total else None}
