@@ -145,11 +145,11 @@ def test_a_stored_tournament_counts_a_draw_as_half_a_win(tmp_path):
     assert again.to_json()["yardstick"]["mean"] == played.to_json()["yardstick"]["mean"]
 
 
-@pytest.mark.parametrize("placer", ["edge", "spread", "human", "adaptive"])
-def test_habits_are_learned_among_shapes_and_islands(placer):
+def test_habits_are_learned_among_shapes_and_islands():
     rules = Rules.load(ISLES, size=6, fleet="XXX/X.., X../XXX, 2", limit="none")
-    fleet = sunkcost.place(rules, placer, seed=1)
-    assert Fleet.parse(str(fleet), rules) == fleet
+    for placer in ("edge", "spread", "human", "adaptive"):
+        fleet = sunkcost.place(rules, placer, seed=1)
+        assert Fleet.parse(str(fleet), rules) == fleet
     shots = bench("adaptive", rules=rules, fleets=[fleet], games=6, match=6, workers=1).agents[0].shots
     assert shots[-1] == rules.ship_cells < shots[0]
 

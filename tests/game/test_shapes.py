@@ -49,7 +49,7 @@ def test_every_method_matches_brute_force(touch, feedback, data):
         assert found.layouts[0] == len(layouts) * rules.relabellings
         np.testing.assert_allclose(found.cells[0], expected, atol=1e-12)
     early = position.prefix(2)
-    sampled = odds(Batch.of([early]), effort=Budget(slide=4000)).cells[0]
+    sampled = odds(Batch.of([early]), effort=Budget(slide=16_000)).cells[0]
     np.testing.assert_allclose(sampled, naive.occupancy(rules, naive.layouts_of(early)), atol=0.06)
 
 

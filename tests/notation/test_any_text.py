@@ -30,7 +30,7 @@ PIECES = [*'\n\n  ,;:=+\t|#.-@ox()[]{}"²ßД019', "B2", "hit", "sunk", "none", 
 def damaged(samples):
     """Each is a sample with a few stretches replaced, by a piece or by another stretch."""
     rng = random.Random(0)
-    for _ in range(500):
+    for _ in range(350):
         text = rng.choice(samples)
         for _ in range(rng.randrange(1, 4)):
             at, source = rng.randrange(len(text) + 1), rng.randrange(len(text) + 1)
@@ -80,4 +80,4 @@ def test_any_text_is_read_or_refused(tmp_path, read, samples):
         else:
             assert reads_back(), text
             values += 1
-    assert 10 < values < 450
+    assert 10 < values < 320

@@ -292,10 +292,11 @@ def test_files_that_are_not_positions(cli, tmp_path, data, named):
         "cell,result\n1",
         '[{"a":',
         "1 sunk\n",
+        '{"cell":1,"hit":1}\n',
     ],
 )
-def test_a_megabyte_of_junk_gets_one_short_message(unit):
+def test_junk_past_every_limit_gets_one_short_message(unit):
     for parse in (Position.parse, Fleet.parse):
         with pytest.raises(InputError) as caught:
-            parse(unit * (MEGABYTE // len(unit)))
+            parse(unit * (150_000 // len(unit)))
         assert len(str(caught.value)) < 200

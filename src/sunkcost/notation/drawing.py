@@ -5,11 +5,11 @@ line. Labels say whether letters are rows or columns; without any, the rules do.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.game.labels import Labels
 from sunkcost.game.rules import MAX_SIDE, Rules
 from sunkcost.notation.header import read_axis, signs_under
 from sunkcost.notation.lines import Line
@@ -22,7 +22,8 @@ MOST_LINES = MOST_TITLE_LINES + 2 * MAX_SIDE
 class Drawing(NamedTuple):
     signs: dict[int, str]
     """By cell."""
-    labels: Labels
+    rules: Rules
+    """With its labels."""
     lines: list[int]
     """The numbers of those that it takes up."""
 
@@ -58,9 +59,8 @@ def _rows(run: list[Line], height: int, width: int, has_header: bool, fleets: bo
     if len(rows) == height + 1 and rows[0].text.startswith("|") and not any(rows[0].signs):
         return rows[1:]  # Markdown wants a header, even an empty one.
     used = {sign for row in rows if not row.is_even for sign in row.signs[:width]}
-    not_banners = [
-        row for row in rows if not row.is_even or row.signs[0] in (used or rows[len(rows) // 2].signs)
-    ]
+    used = used or set(rows[len(rows) // 2].signs if rows else ())
+    not_banners = [row for row in rows if not row.is_even or row.signs[0] in used]
     rows = not_banners if len(not_banners) >= height else rows
     known = [row for row in rows if row.is_known]
     return known if len(known) == height and not fleets else rows
@@ -68,9 +68,7 @@ def _rows(run: list[Line], height: int, width: int, has_header: bool, fleets: bo
 
 def _read(header: Line | None, rows: list[Line], rules: Rules, legend: Legend, fleets: bool) -> Drawing:
     by_letters, uneven = _by_letters(header, rules), [row for row in rows if not row.is_even]
-    labelled = _is_labelled(
-        [row.signs for row in uneven[: rules.size[not by_letters]]], rules.size[by_letters], legend
-    )
+    labelled = _is_labelled(uneven[: rules.size[not by_letters]], rules.size[by_letters], legend)
     if labelled:
         rows, by_letters = uneven, by_letters if header else uneven[0].signs[0].isalpha()
     height, width = rules.size if by_letters else rules.size[::-1]
@@ -85,23 +83,18 @@ def _read(header: Line | None, rows: list[Line], rules: Rules, legend: Legend, f
     across, labels = read_axis(header.labels, not by_letters, labels) if header else (range(width), labels)
     # Spaces can stand for cells not shot only if no sign does.
     has_blanks = any(sign and meaning(sign, legend) == "unshot" for row in rows for sign in row.signs[1:])
-    signs = {}
+    above, signs = header if labelled and not has_blanks else None, {}
     for r, name, row in zip(down, names, rows, strict=True):
-        spaced = (
-            header
-            and labelled
-            and not has_blanks
-            and signs_under(header.text, header.labels, row.text, legend)
-        )
+        spaced = signs_under(above.text, above.labels, row.text, legend) if above else None
         for c, sign in zip(across, spaced or _fit(row.signs[labelled:], name, width), strict=True):
             signs[r * width + c if by_letters else c * height + r] = sign
-    return Drawing(
-        dict(sorted(signs.items())), labels, sorted(line.number for line in (header, *rows) if line)
-    )
+    numbers = sorted(line.number for line in (header, *rows) if line)
+    return Drawing(dict(sorted(signs.items())), replace(rules, labels=labels), numbers)
 
 
-def _is_labelled(rows: list[list[str]], width: int, legend: Legend) -> bool:
+def _is_labelled(lines: list[Line], width: int, legend: Legend) -> bool:
     """Signs may be letters or digits too, so labels must differ, and leave the rows their width."""
+    rows = [line.signs for line in lines]
     labels = {row[0].upper() for row in rows if row[0].isalnum()}
     if len(labels) < max(len(rows) - 1, len(rows) // 2 + 1):
         return False

@@ -17,7 +17,7 @@ _DELIMITER = re.compile(r"[,;\t|]")
 
 def read_fleets(path: str | Path, rules: Rules) -> list[Fleet]:
     text = read_text(path, 64 * MEGABYTE)
-    drawn = [Fleet(rules, checked(each.ships, {}, rules)) for each in drawn_fleets(text, rules, str(path))]
+    drawn = [Fleet(rules, checked(ships, {}, rules)) for _, ships in drawn_fleets(text, rules, str(path))]
     fleets = drawn or _read_lines(plain(text).split("\n"), rules, path)
     if not fleets:
         raise InputError(f"{path} holds no fleet: write one a line, such as A1-A5 C3-F3, or draw grids")

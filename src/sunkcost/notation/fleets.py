@@ -1,7 +1,6 @@
 """Reading a fleet, typed or drawn, and checking that it is legal."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -31,9 +30,10 @@ def read_fleet(text: str, rules: Rules) -> tuple[Rules, Ships]:
     ships = reader.recall(text)
     drawn = [] if ships else list(islice(drawn_fleets(text, rules, "the fleet"), 2))
     if len(drawn) > 1:
-        raise InputError(f"a second fleet starts on line {drawn[1].line}: give just one")
+        raise InputError(f"a second fleet starts on line {drawn[1][0].lines[0] + 1}: give just one")
     if drawn:
-        return replace(rules, labels=drawn[0].labels), checked(drawn[0].ships, {}, rules)
+        drawing, given = drawn[0]
+        return drawing.rules, checked(given, {}, drawing.rules)
     typed = text if ships and text.isascii() else "\n".join(map(uncommented, plain(text).split("\n")))
     return with_labels_of(typed, rules), ships or reader.read(typed)
 

@@ -50,7 +50,7 @@ def split_grid(lines: list[str], rules: Rules, legend: Legend) -> tuple[Grid, li
     drawing = find_drawing(drawn, rules, legend)
     if not drawing:
         return None
-    rules, end = replace(rules, labels=drawing.labels), drawing.lines[-1] + 1
+    rules, end = drawing.rules, drawing.lines[-1] + 1
     notes = []
     for line in (line for line in drawn if line.number not in drawing.lines):
         note = uncommented(without_key(line.text, legend)).strip()

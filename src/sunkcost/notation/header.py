@@ -14,9 +14,8 @@ from sunkcost.notation.words import LONGEST_LINE, has_cell, words_of
 
 def read_header(line: str, signs: list[str], rules: Rules, legend: Legend, any_signs: bool) -> list[str]:
     """The labels of the columns, if it gives them. With `any_signs`, a row may be in letters or digits."""
-    if sum(bool(meaning(sign, legend)) for sign in signs if sign and not sign.isalnum()) > 1 or has_cell(
-        line
-    ):
+    marks = [sign for sign in signs if sign and not sign.isalnum() and meaning(sign, legend)]
+    if len(marks) > 1 or has_cell(line):
         return []
     words = [word.text for word in words_of(line[:LONGEST_LINE])]
     numbers = list(takewhile(str.isdecimal, words[::-1]))[::-1]

@@ -2,16 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import count, islice
-from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.game.labels import Labels
 from sunkcost.game.placement import Placement, format_placement, placements_of, zone
 from sunkcost.game.rules import Rules
-from sunkcost.notation.drawing import MOST_LINES, find_drawing
+from sunkcost.notation.drawing import MOST_LINES, Drawing, find_drawing
 from sunkcost.notation.json_text import json_lines, load_json
 from sunkcost.notation.lines import drawn_lines
 from sunkcost.notation.signs import USUAL
@@ -22,18 +19,11 @@ _MOST_STEPS = 20_000
 _CURE = "draw ships that touch in different signs, or give each ship's ends, such as A1-A5"
 
 
-class Drawn(NamedTuple):
-    line: int
-    labels: Labels
-    ships: list[Placement]
-
-
-def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[Drawn]:
-    """The fleet of each grid. Nothing, if the text is not grids. Messages name the `source`."""
+def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[tuple[Drawing, list[Placement]]]:
+    """Each grid with its ships. Nothing, if the text is not grids. Messages name the `source`."""
     data = load_json(text)
-    lines = drawn_lines(
-        json_lines(data, rules, USUAL) if data else plain(text).split("\n"), rules, USUAL, True
-    )
+    typed = json_lines(data, rules, USUAL) if data else plain(text).split("\n")
+    lines = drawn_lines(typed, rules, USUAL, any_signs=True)
     window, used = list(islice(lines, MOST_LINES)), set[str]()
     while window:
         try:
@@ -45,11 +35,7 @@ def drawn_fleets(text: str, rules: Rules, source: str) -> Iterator[Drawn]:
                 if has_cell(line.text) or (line.is_row and used >= set(line.signs)):
                     raise InputError(f"{quoted(line.text.strip())} is not part of a whole grid")
             if drawing:
-                yield Drawn(
-                    drawing.lines[0] + 1,
-                    drawing.labels,
-                    _read_hulls(drawing.signs, replace(rules, labels=drawing.labels)),
-                )
+                yield drawing, _read_hulls(drawing.signs, drawing.rules)
                 used = set(drawing.signs.values())
         except InputError as error:
             raise error.about(f"{source}, from line {window[0].number + 1}") from None

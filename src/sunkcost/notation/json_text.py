@@ -19,7 +19,7 @@ _DEEPEST = 6
 
 def load_json(text: str) -> Any:
     """A JSON value, or a list of those that stand one a line. None if the text is not JSON."""
-    body = re.sub(r"(?m)^[ \t]*(#|//).*", "", plain(text)).strip()
+    body = re.sub(r"(?m)^[ \t]*(#|//).*", "", plain(text) if "[" in text or "{" in text else "").strip()
     if not body.startswith(("[", "{")):
         return None
     for attempt in (text.lstrip("\ufeff"), body, "[" + re.sub(r"(?<=[]}])\s+(?=[{[])", ",", body) + "]"):
@@ -77,17 +77,14 @@ def json_lines(
     # In a string of just the board's width, a space is a sign too.
     text = _text(list(data) if isinstance(data, str) and " " in data and len(data) in rules.size else data)
     rows = [line for line in drawn_lines([text], rules, legend) if line.is_row]
-    is_deep = isinstance(data, list) and any(isinstance(item, list | dict) for item in data)
-    is_rows = (
-        isinstance(data, list)
-        and len(data) in rules.size
-        and not (len(rows) == 1 and len(rows[0].signs) == len(data))
-    )
+    items = data if isinstance(data, list) else []
+    is_deep = any(isinstance(item, list | dict) for item in items)
+    is_rows = len(items) in rules.size and [len(row.signs) for row in rows] != [len(items)]
     if role_of(key) == "sunk":
         # A bare number may be a count or a length, which the longer words get refused for.
         yield f"{'ships ' * (data == text)}sunk: {text or 'none'}"
     elif depth and (isinstance(data, dict) or is_deep or is_rows):
-        for name, value in data.items() if isinstance(data, dict) else ((key, item) for item in data):
+        for name, value in data.items() if isinstance(data, dict) else ((key, item) for item in items):
             yield from json_lines(value, rules, legend, name, depth - 1)
     elif role_of(key) != "note":
         yield text if rows else f"under {key}: {_text(data)}"

@@ -51,9 +51,8 @@ def drawn_lines(
             continue
         board = [sign for sign in signs if sign != "/"] if set(signs[width :: width + 1]) == {"/"} else signs
         if len(board) == rules.cells > width:
-            yield from (
-                Line(number, text, board[n : n + width], [], True) for n in range(0, len(board), width)
-            )
+            for start in range(0, len(board), width):
+                yield Line(number, text, board[start : start + width], [], is_row=True)
         else:
             labels = read_header(text, signs, rules, legend, any_signs)
             yield Line(number, text, signs, labels, *_judged([] if labels else signs, rules, legend))
@@ -85,10 +84,9 @@ def _is_speech(line: str, legend: Legend) -> bool:
     """Whether it has a shot or prose in it, once the user's longer signs are taken out."""
     for sign in sorted((sign for sign in legend if len(sign) > 1), key=len, reverse=True):
         line = re.sub(re.escape(sign), " ", line, flags=re.I)
-    prose = (word for word in _LONE_WORD.findall(line.lower()) if len(set(word)) > max(2, len(word) / 2))
-    return (
-        has_cell(line) or bool(_SPACED_SHOT.match(line)) or any(not _is_signs(word, legend) for word in prose)
-    )
+    words = [word for word in _LONE_WORD.findall(line.lower()) if len(set(word)) > max(2, len(word) / 2)]
+    is_prose = not all(_is_signs(word, legend) for word in words)
+    return is_prose or has_cell(line) or bool(_SPACED_SHOT.match(line))
 
 
 def _is_signs(word: str, legend: Legend) -> bool:

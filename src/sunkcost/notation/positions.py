@@ -30,7 +30,10 @@ def read_position(text: str, rules: Rules, signs: str) -> tuple[Grid, tuple[Shot
     data, text = load_json(text), plain(text)
     # A text that says what its signs mean knows best.
     legend = parse_legend(" ".join(_SIGNS_LINE.findall(text)) or signs, rules)
-    if rows := json_rows(data, rules):
+    rows = json_rows(data, rules)
+    if len(rows) > MOST_LINES:
+        raise InputError(f"the JSON has more shots than the limit of {MOST_LINES:,}")
+    if rows:
         grid, entries = Grid(rules), read_rows(rows, rules)
     else:
         lines = _SIGNS_LINE.sub("", text).split("\n")

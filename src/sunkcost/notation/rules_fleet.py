@@ -72,9 +72,8 @@ def _read_text(text: str, is_typed: bool) -> list[Ship]:
             raise InputError(f"{quoted(typed)} may start with a count or a length: put commas between ships")
         # Named ships are distinct, so several of one kind go without their name.
         name = name if count == 1 else None
-        ships += [
-            Ship.drawn(match["picture"], name) if match["picture"] else Ship(name, int(match["length"]))
-        ] * count
+        ship = Ship.drawn(match["picture"], name) if match["picture"] else Ship(name, int(match["length"]))
+        ships += [ship] * count
     return ships
 
 

@@ -120,10 +120,8 @@ def _check_harmless(rows: list[Row]) -> None:
                 " keep the rows of one game, by one player"
             )
         is_serial = len(values) == len(texts) and all(re.search("[0-9]", value) for value in values)
-        is_harmless = (
-            len(texts) == len(rows) and (len(values) == 1 or is_serial) and all(map(is_title, values))
-        )
-        if role == "unknown" and not is_harmless:
+        treats_alike = len(texts) == len(rows) and (len(values) == 1 or is_serial)
+        if role == "unknown" and not (treats_alike and all(map(is_title, values))):
             raise InputError(
                 f"the column {quoted(name)}, with {quoted(values[-1])}, may change what the shots mean:"
                 " delete it, or name it notes"
