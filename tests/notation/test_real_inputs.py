@@ -27,22 +27,16 @@ TURNS = (
 
 @pytest.mark.parametrize("case", REAL, ids=range(len(REAL)))
 def test_real_inputs(cli, tmp_path, case):
-    def run(text):
+    def run(text, form="--json"):
         (path := tmp_path / "input.txt").write_text(text, encoding="utf-8")
         command = "replay density --fleets" if "fleets" in case else "advise --agent density --file"
-        return cli(f"{command} {shlex.quote(str(path))} --json {case['flags']}")
+        return cli(f"{command} {shlex.quote(str(path))} {form} {case['flags']}")
 
-    found = run(case.get("typed", case.get("fleets")))
+    found = run(case.get("typed", case.get("fleets")), "" if "advises" in case else "--json")
     if "error_names" in case:
         assert found.refuses(case["error_names"])
     elif "advises" in case:
-        flags = shlex.split(case["flags"])
-        given = {
-            flag[2:].replace("rules", "source"): value
-            for flag, value in zip(flags[::2], flags[1::2], strict=True)
-        }
-        rules = Position.parse(case["typed"], Rules.load(**given)).rules
-        assert rules.label(rules.parse_cell(found.json["shots"][0])) == case["advises"]
+        assert f"Best shot: {case['advises']} " in found.out
     elif "layouts" in case:
         assert found.json["layouts"] == case["layouts"]
     else:
