@@ -45,6 +45,7 @@ def test_advice_gives_the_chance_with_me_to_move(cli):
     ("flags", "cause"),
     [
         ("--incoming A1", "--mine"),
+        ("--agent densty --interactive", "density"),
         ("--mine A1-A2", "lengths"),
         (f"--mine '{MINE}' --against densty", "density"),
         (f"--mine '{MINE}' --against densty --interactive", "density"),

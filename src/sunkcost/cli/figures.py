@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from sunkcost.advice import Advice, advise
-from sunkcost.agents.registry import agent_label
+from sunkcost.agents.registry import agent_label, make_agent
 from sunkcost.cli import board
 from sunkcost.cli.output import counting_shown, table
 from sunkcost.forecast.winning import Prospects
@@ -48,6 +48,10 @@ class Asking:
     @cached_property
     def belief(self) -> Belief:
         return believed(self.rules, self.prior, self.profile)
+
+    def check(self) -> None:
+        """Refuse at the start what would otherwise stop the game later."""
+        _ = self.belief, [make_agent(agent, self.rules) for agent in (self.agent, self.against) if agent]
 
     def advice(self, game: OneBoard, guns: int | None) -> Advice:
         with counting_shown():

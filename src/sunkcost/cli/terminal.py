@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import oslex
 
-from sunkcost.agents.registry import make_agent
 from sunkcost.cli import board, figures
 from sunkcost.cli.figures import Asking
 from sunkcost.cli.output import progress_bar, show
@@ -49,10 +48,7 @@ def advise_game(game: OneBoard, asking: Asking) -> None:
     history, drawn = [Advised.start(game, asking.shots)], None
     # A file keeps its format, so a game that gains its second board moves to a new one.
     files = defaultdict[type, SaveFile](lambda: SaveFile("advise", new_path("advise")))
-    _ = (
-        asking.belief,
-        make_agent(asking.against or "random", game.rules),
-    )  # A slip must not stop a later move.
+    asking.check()
     figures.note_if_new(asking.profile, game.rules)
     show(_help(history[0]), "")
     with _until_stopped():
