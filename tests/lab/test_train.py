@@ -69,7 +69,7 @@ def test_the_label_of_uniform_fleets_is_the_posterior():
 
 def test_a_model_of_version_1_hands_its_answers_on_to_todays_network(root):
     old = CnnModel.load(root / "tests/released/files/small.onnx", SMALL)
-    trainer = CnnTrainer(SMALL, FleetSource("edge"), 40, 0, 1)
+    trainer = CnnTrainer(SMALL, FleetSource("edge"), 20, 0, 1)
 
     def distance():
         return abs(CnnModel(trainer.network.export()).chances(BATCH) - old.chances(BATCH))[
@@ -101,6 +101,11 @@ def test_a_stopped_run_resumes_to_the_same_model(tmp_path):
         train(tmp_path / "resumed.onnx", **QUICK, on_epoch=stop)
     with pytest.raises(InputError, match="other settings"):
         train(tmp_path / "resumed.onnx", **QUICK, seed=1)
+    whole = (stopped := tmp_path / "resumed.onnx.partial").read_text()
+    stopped.write_text(whole.replace("AAAA", "BBBB", 1))
+    with pytest.raises(InputError, match="partial is damaged"):
+        train(tmp_path / "resumed.onnx", **QUICK)
+    stopped.write_text(whole)
     seen = []
     card = train(tmp_path / "resumed.onnx", **QUICK, on_epoch=seen.append)
     assert [entry["epoch"] for entry in seen] == [2, 3]

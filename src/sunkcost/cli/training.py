@@ -187,8 +187,7 @@ def tune_lattice(
     """Tune the weights of `lattice` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
         result = sunkcost.tune_lattice(out, rules, steps=steps, seed=seed, workers=workers, progress=progress)
-    text = f"Tuned on {result['games']:,} games. To measure it: sunkcost bench lattice:weights={out}"
-    answer(json, result, text)
+    answer(json, result, f"Tuned on {result['games']:,} games. Play it as lattice:weights={out}")
 
 
 @with_rules

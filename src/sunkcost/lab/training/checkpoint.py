@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Collection
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -31,12 +32,15 @@ class Checkpoint(Format):
     LIMIT = 256 * MEGABYTE
 
     settings: Record
+    checksum: str = ""
 
     @classmethod
     def open(cls, out: Path, settings: Record, may_change: Collection[str] = ()) -> Self:
         """The stopped run for `out`, if it began with these settings, or else a new one."""
         path = partial_path(out)
         run = cls.read(path) if path.is_file() else cls(version=cls.VERSION, settings=settings)
+        if run.checksum and run.checksum != run._checksum():
+            raise InputError(f"{path} is damaged", tip=": delete it to start the run again")
         run.check(path, settings, may_change)
         return run
 
@@ -48,7 +52,10 @@ class Checkpoint(Format):
                 raise InputError(f"{path} is from a stopped run with other settings ({key})", tip=tip)
 
     def save(self, out: Path) -> None:
-        write_text(partial_path(out), json.dumps(self.model_dump()) + "\n")
+        write_text(partial_path(out), json.dumps(self.model_dump() | {"checksum": self._checksum()}) + "\n")
+
+    def _checksum(self) -> str:
+        return sha256(json.dumps(self.model_dump(exclude={"checksum"})).encode()).hexdigest()
 
 
 def finish(out: Path, result: bytes | Record) -> None:
