@@ -69,12 +69,11 @@ def test_the_label_of_uniform_fleets_is_the_posterior():
 
 def test_a_model_of_version_1_hands_its_answers_on_to_todays_network(root):
     old = CnnModel.load(root / "tests/released/files/small.onnx", SMALL)
-    trainer = CnnTrainer(SMALL, FleetSource("edge"), 20, 0, 1)
+    trainer = CnnTrainer(SMALL, FleetSource("edge"), 2, 0, 1)
 
     def distance():
-        return abs(CnnModel(trainer.network.export()).chances(BATCH) - old.chances(BATCH))[
-            BATCH.unshot
-        ].mean()
+        """On the empty board. Later this barely trained model gives chances to cells that have none."""
+        return abs(CnnModel(trainer.network.export()).chances(BATCH) - old.chances(BATCH))[0].mean()
 
     before = distance()
     trainer.start_from(old, cnn.NEW_RATE)

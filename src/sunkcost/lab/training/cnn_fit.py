@@ -44,7 +44,8 @@ class CnnTrainer:
         if model.card.version == Card.VERSION:
             self.network.load(model.graph)
             return
-        data = self._play(self.source, "imitation", range(min(5 * self.games, self.games_in_memory)))
+        games = min(max(5 * self.games, 500), self.games_in_memory)  # Even a short run needs a fair copy.
+        data = self._play(self.source, "imitation", range(games))
         answers = data._replace(labels=model.run(self.rules, data.planes, data.prior))
         _Descent(self.network, 64).go_over(answers, rate, 0, np.random.default_rng(self.seed % 2**63))
 
