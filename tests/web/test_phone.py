@@ -13,18 +13,20 @@ import segno
 import uvicorn
 
 from sunkcost.cli import phone
-from sunkcost.web import network, server
+from sunkcost.web import server
 
 HALVES = {" ": (1, 1), "▀": (0, 1), "▄": (1, 0), "█": (0, 0)}
+
+
+def adapter(address, netmask="255.255.255.0"):
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    return SimpleNamespace(family=family, address=address, netmask=netmask)
 
 
 @pytest.fixture
 def interfaces(monkeypatch):
     def have(down=(), **addresses):
-        listed = {
-            name: [SimpleNamespace(family=socket.AF_INET6 if ":" in each else socket.AF_INET, address=each)]
-            for name, each in addresses.items()
-        }
+        listed = {name: [adapter(*each.split("/"))] for name, each in addresses.items()}
         states = {name: SimpleNamespace(isup=name not in down) for name in addresses}
         monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
         monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
@@ -59,17 +61,32 @@ def test_the_home_network_comes_first(interfaces):
         wlan0="192.168.1.20",
         down=["eth1"],
     )
-    assert network.local_addresses() == ["192.168.1.20", "10.0.0.7", "192.168.56.1", "10.8.0.2", "172.17.0.1"]
+    assert phone.local_addresses() == ["192.168.1.20", "10.0.0.7"]
+
+
+def test_no_virtual_adapter_of_windows_is_printed(cli, interfaces, listened):
+    virtual = {
+        "Ethernet 2": "192.168.56.1",  # VirtualBox
+        "VirtualBox Host-Only Network": "192.168.57.2",
+        "VMware Network Adapter VMnet8": "192.168.153.1",
+        "vEthernet (WSL (Hyper-V firewall))": "172.22.16.1",
+        "OpenVPN TAP-Windows6": "10.8.0.6",
+        "office": "10.2.0.2/255.255.255.255",  # WireGuard
+    }
+    interfaces(**virtual, **{"Wi-Fi": "172.20.10.4"})
+    assert set(re.findall(r"\d+\.[\d.]+", cli("serve --phone").out)) == {"127.0.0.1", "172.20.10.4"}
+    interfaces(**virtual)
+    assert cli("serve --phone").refuses("no address on a private network", "--host")
 
 
 def test_finding_the_address_opens_no_socket_and_looks_up_no_name(monkeypatch):
     for name in ("socket", "getaddrinfo", "gethostbyname", "gethostbyname_ex"):
         monkeypatch.setattr(socket, name, None)
-    assert "127.0.0.1" not in network.local_addresses()
+    assert "127.0.0.1" not in phone.local_addresses()
 
 
 def test_the_code_holds_the_link_and_the_warning_follows(cli, interfaces, listened):
-    interfaces(wlan0="192.168.1.20", docker0="172.17.0.1")
+    interfaces(wlan0="192.168.1.20", eth0="10.0.0.7", docker0="172.17.0.1")
     out = cli("serve --phone --port 8123").out
     assert listened == ["127.0.0.1", "192.168.1.20"]
     drawn = [
@@ -78,7 +95,7 @@ def test_the_code_holds_the_link_and_the_warning_follows(cli, interfaces, listen
     assert drawn == [list(row) for row in segno.make_qr("http://192.168.1.20:8123/").matrix_iter()][:32]
     for said in (
         "open http://192.168.1.20:8123/",
-        "--host: 172.17.0.1",
+        "--host: 10.0.0.7\n",
         "Anyone on that network",
         "profiles",
     ):

@@ -1,17 +1,48 @@
 """What `serve --phone` listens on, and what it prints."""
 
+import re
+import socket
 import sys
 from io import StringIO
+from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import psutil
 import segno
 from rich.text import Text
 
 from sunkcost.cli.output import show
 from sunkcost.errors import InputError
-from sunkcost.web.network import local_addresses
 from sunkcost.web.server import EVERYWHERE, LOOPBACK, url
+
+_PRIVATE = [ip_network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+"""In the order in which home routers favour them."""
+_VIRTUAL = re.compile(
+    r"(?i)^(br-|bridge|virbr|lx[cd]|vnic|u?tun|tap|wg|ppp|zt)"
+    r"|docker|podman|vmnet|vbox|virtual|wsl|default switch|vpn|zerotier"
+)
+
+
+def local_addresses() -> list[str]:
+    """Those that a phone may reach, likeliest first. They are read from the adapters, so nothing is sent.
+
+    On Windows a virtual adapter may have any name. But this machine is the router of a network that it
+    makes up, and so has the address that ends in 1, and a tunnel's network has room for one address only.
+    """
+    states = psutil.net_if_stats()
+    found = [
+        (rank, each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        if (name not in states or states[name].isup) and not _VIRTUAL.search(name)
+        for each in addresses
+        if each.family == socket.AF_INET
+        and not each.address.endswith(".1")
+        and each.netmask != "255.255.255.255"
+        for rank, network in enumerate(_PRIVATE)
+        if ip_address(each.address) in network
+    ]
+    return [address for _, address in sorted(found)]
 
 
 class Invitation(NamedTuple):
@@ -29,7 +60,8 @@ class Invitation(NamedTuple):
             )
         if host != LOOPBACK and host not in EVERYWHERE:
             return Invitation([LOOPBACK, host], host, [])
-        if not (found := local_addresses()):
+        found = local_addresses()
+        if not found:
             raise InputError(
                 "this machine has no address on a private network: join the phone's Wi-Fi, or give the"
                 " address with --host"
