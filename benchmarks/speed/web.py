@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 import httpx
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.speed import Row
@@ -37,7 +38,7 @@ _TAP = """(label) => new Promise((resolve) => {
 
 
 def run():
-    with _server() as address:
+    with serving() as (address, _):
         if chromium := shutil.which("chromium"):
             times = _taps(address, chromium)
             median, high = np.percentile(times, [50, 95])
@@ -53,10 +54,13 @@ def run():
         yield Row(what, f"{errors} errors, {rate:.0f} a second", "no errors", errors == 0)
 
 
-@contextmanager
-def _server():
-    with serving() as (address, _):
-        yield address
+def until_idle(server):
+    """The seconds until the server stops using the processor."""
+    process, began = psutil.Process(server.pid), time.perf_counter()
+    while True:
+        waited = time.perf_counter() - began
+        if process.cpu_percent(0.5) < 5:
+            return waited
 
 
 @contextmanager

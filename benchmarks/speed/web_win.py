@@ -7,7 +7,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.speed import Row
-from benchmarks.web import serving
+from benchmarks.speed.web import serving
 from sunkcost import Session, place
 
 PRESETS = ("classic", "gamepigeon-8")

@@ -8,11 +8,10 @@ from contextlib import suppress
 
 import httpx
 import numpy as np
-import psutil
 
 from benchmarks.speed import Row
 from benchmarks.speed.large_boards import KNOWN, rules_from
-from benchmarks.web import serving
+from benchmarks.speed.web import serving, until_idle
 from sunkcost import compile
 
 SECONDS, CLIENTS, SLOWER, MEGABYTES = 20, 8, 20, 1500
@@ -33,7 +32,7 @@ def run(seconds=SECONDS):
     """Each load lasts so many seconds."""
     compile()
     with serving() as (address, server), _client(address) as client:
-        _until_idle(server)
+        until_idle(server)
         quiet = np.median(_trivial_times(client, 2))
         yield Row("a trivial request on a quiet server, median", f"{quiet:.1f} ms")
         for name, load in LOADS.items():
@@ -43,7 +42,7 @@ def run(seconds=SECONDS):
             answered, (median, worst) = sum(each.result() for each in asking), np.percentile(times, [50, 100])
             measured = f"{worst:.0f} ms, {worst / quiet:.1f}x (median {median / quiet:.1f}x)"
             yield Row(f"{name}: slowest of {len(times)}", measured, f"{SLOWER}x", worst <= SLOWER * quiet)
-            yield Row(f"  {answered} answered; idle after the clients left", f"{_until_idle(server):.1f} s")
+            yield Row(f"  {answered} answered; idle after the clients left", f"{until_idle(server):.1f} s")
         server.terminate()
         peak = os.wait4(server.pid, 0)[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         yield Row("the server's peak memory", f"{peak:.0f} MB", f"{MEGABYTES:,} MB", peak < MEGABYTES)
@@ -52,15 +51,6 @@ def run(seconds=SECONDS):
 def _client(address):
     """The server is plain HTTP, and loading certificates for each client would be part of the load."""
     return httpx.Client(base_url=f"{address}api/", timeout=120, trust_env=False, verify=False)
-
-
-def _until_idle(server):
-    """The seconds until it stops using the processor."""
-    process, began = psutil.Process(server.pid), time.perf_counter()
-    while True:
-        waited = time.perf_counter() - began
-        if process.cpu_percent(0.5) < 5:
-            return waited
 
 
 def _trivial_times(client, seconds):
