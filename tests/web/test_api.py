@@ -86,6 +86,42 @@ def test_a_game_that_cannot_be_recorded_makes_no_profile(client):
     assert Profile.names() == []
 
 
+def test_a_record_is_replaced_by_its_id_or_as_a_repeat_and_can_be_taken_back():
+    def record(position, **more):
+        answer = ask("record", {"rules": SMALL, "profile": "Ann", "position": position, **more})
+        return answer["added"], answer["games"]
+
+    assert [record("A1 hit") for _ in range(2)] == [(True, 1), (False, 1)]
+    assert [record("B1 hit", game="one"), record("C1 hit", game="two")] == [(True, 2), (True, 3)]
+    assert record("B1 hit, B2 miss", game="one") == (False, 3)
+    assert ask("unrecord", {"profile": "ann", "game": "two"}) == {"profile": "Ann", "games": 2}
+    assert [str(game.outgoing) for game in Profile.open("Ann").games()] == ["A1 hit", "B1 hit, B2 miss"]
+    for game in ("two", ""):
+        with pytest.raises(InputError):
+            ask("unrecord", {"profile": "Ann", "game": game})
+
+
+def test_text_is_read_in_the_labels_and_answers_keep_a1():
+    rules = SMALL | {"labels": "СЛОВА 0-4"}
+    typed = ask("position", {"rules": rules, "position": "Л1 hit", "mine": "С0-С2 О0-О1", "incoming": "О1"})
+    kept = {"position": "B2 hit", "mine": "A1-A3 C1-C2", "incoming": "C2", "labelled": False}
+    assert typed == ask("position", {"rules": rules, **kept})
+    assert (typed["text"], typed["labelled_text"], typed["race"]["incoming"]["text"]) == (
+        "B2 hit",
+        "Л1 hit",
+        "C2 hit",
+    )
+    with pytest.raises(InputError, match="А4"):
+        ask("position", {"rules": rules, **kept, "incoming": "A1 A2 A3 C1 C2 E5"})
+    # The two positions are equal, but for their labels.
+    question = {"position": "B1 miss", "labelled": False}
+    plain, labelled = (ask("advise", question | {"rules": each}) for each in (SMALL, rules))
+    assert plain["shots"] == labelled["shots"] and (plain["reason"][:2], labelled["reason"][:2]) == (
+        "C3",
+        "О2",
+    )
+
+
 def test_advice_about_flags_is_left_out(client, cli):
     grid = "~~~~~\n~***~\n~~!~~\n~~~~~\n~~~~~"
     for route, body, command in (

@@ -56,6 +56,8 @@ def devices(browser, address):
     def device(name):
         page = browser.new_page(base_url=address, reduced_motion="reduce", **DEVICES[name])
         page.set_default_timeout(PATIENCE)
+        # The page's pauses are for people's eyes.
+        page.add_init_script("{ const later = setTimeout; setTimeout = (call, ms) => later(call, ms / 10); }")
         page.errors = []
 
         def note(message):

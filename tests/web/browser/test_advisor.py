@@ -27,6 +27,9 @@ from pages import (
 from playwright.sync_api import expect
 
 from sunkcost import Fleet, Position, Referee, Rules
+from sunkcost.agents.seat import Seat
+from sunkcost.inference import odds
+from sunkcost.inference.effort import Effort
 
 SALVO = {"rules": "salvo", "size": "6x6", "fleet": "3,2,2"}
 BELIEF = "Opponent places ships"
@@ -60,6 +63,43 @@ def test_the_next_shot_takes_two_taps_and_no_scrolling(page):
     expect(page.locator(".why .chosen")).to_contain_text(best)
     page.goto("/")  # As from a home screen.
     assert proposed(page, 1) == best
+
+
+def test_a_tap_counts_the_odds_once_and_searches_once(page, monkeypatch):
+    counted, searched, find, shoot = [], [], odds._find, Seat.shoot
+
+    def counting(batch, effort):
+        if effort is Effort.ADVICE:
+            counted.append(batch)
+        return find(batch, effort)
+
+    monkeypatch.setattr(odds, "_find", counting)
+    monkeypatch.setattr(Seat, "shoot", lambda *given: (searched.append(1), shoot(*given))[1])
+    visit(page, "advisor", **SMALL, position="C3 miss", seed=77)
+    expect(page.locator(".why table")).to_be_visible()
+    searched.clear(), counted.clear()
+    activate(cell(page, "A1"))
+    say(page, "miss")
+    expect(heading(page, f"Why {proposed(page, 2)}")).to_be_visible()
+    assert (len(counted), len(searched)) == (1, 1)
+
+
+def test_a_new_game_gets_a_new_seed_and_keeps_it(page):
+    def seed_after(action):
+        with page.expect_request("**/api/choose") as asked:
+            action()
+        return asked.value.post_data_json["seed"]
+
+    seed = seed_after(lambda: visit(page, "advisor", **SMALL, seed=None))
+    assert seed_after(page.reload) == seed and "seed" not in stored(page)
+    bookmark = page.url
+    assert seed_after(lambda: (proposed(page, 0), say(page, "miss"))) == seed == seed_after(page.reload)
+    seeds = {seed, seed_after(lambda: page.goto(bookmark))}
+    seed_after(lambda: (proposed(page, 0), say(page, "miss")))
+    press(page, "New")
+    seeds.add(seed_after(lambda: confirm(page, "Start a new game")))
+    assert len(seeds) == 3
+    assert seed_after(lambda: visit(page, "advisor", **SMALL, position="A1 miss", seed=None)) == 0
 
 
 def test_undo_redo_correct_and_reload(page):
@@ -159,7 +199,16 @@ def test_a_volley_of_my_own_is_kept_together_without_advice(page):
 
 
 def test_a_link_and_storage_of_the_first_release_open(page):
-    visit(page, "advisor", **SALVO, position="A1 miss, C3 hit", shots=2, volley="F1 F2", prior="human")
+    visit(
+        page,
+        "advisor",
+        **SALVO,
+        position="A1 miss, C3 hit",
+        shots=2,
+        volley="F1 F2",
+        prior="human",
+        seed=None,
+    )
     assert (proposed(page, 2), volley(page)) == ("F1", ["F1", "F2"])
     page.evaluate("""() => localStorage.setItem("sunkcost.opponent", '{"level":"exact","first":"engine"}')""")
     visit(page, "play", **SMALL)
@@ -220,7 +269,7 @@ def test_a_busy_server_is_asked_again(page):
 
 
 def test_the_adviser_against_a_stranger_and_explain_under_other_rules(page):
-    page.goto("/")
+    visit(page, "advisor")
     with page.expect_request(lambda request: request.url.endswith("choose") and "hunt" in request.post_data):
         menu(page, BELIEF).select_option(label="In ways unknown (ensemble-hunt)")
     page.reload()
@@ -244,9 +293,10 @@ def test_rough_odds_come_with_their_warning(page):
     expect(page.locator(".rough")).to_have_text(rough["warning"])
 
 
-@pytest.mark.parametrize(("rival", "explained"), [(-0.09, True), (-0.001, False), (0.2, False)])
+@pytest.mark.parametrize(("rival", "explained"), [(-0.09, True), (-0.001, False)])
 def test_a_rival_that_seems_better_than_the_best_shot_is_explained(page, rival, explained):
     candidates = [{"cell": "C3", "shots_left": 9}, {"cell": "B2", "shots_left": 9 + rival}]
+    candidates.append({"cell": "A1", "shots_left": 9.2})
     why = {"shots": ["C3"], "shots_left": 9, "candidates": [each | {"chance": 0.3} for each in candidates]}
     page.route("**/api/advise", lambda route: route.fulfill(json=why))
     visit(page, "advisor", **SMALL)

@@ -10,6 +10,7 @@ from pages import (
     cell,
     cells_of,
     confirm,
+    entered,
     failing,
     follow,
     heading,
@@ -45,20 +46,25 @@ def received(page, shots):
 
 
 @pytest.mark.parametrize(
-    ("page", "preset", "first", "slips", "winner"),
-    [("desktop", "classic", 0, 2, 1), ("desktop", "salvo", 1, 6, 1), ("phone", "gamepigeon-8", 0, 40, 0)],
+    ("page", "preset", "board", "first", "slips", "winner"),
+    [
+        ("desktop", "classic", {}, 0, 2, 1),
+        ("desktop", "salvo", {"size": "6x6", "fleet": "3,2,2"}, 1, 1, 1),
+        ("phone", "gamepigeon-8", {"size": "5x5", "fleet": "3,2,1"}, 0, 19, 0),
+    ],
     indirect=["page"],
 )
-def test_a_whole_game_is_advised_recorded_and_reviewed(page, preset, first, slips, winner):
+def test_a_whole_game_is_advised_recorded_and_reviewed(page, preset, board, first, slips, winner):
     """The opponent knows my fleet, and after so many misses fires at nothing else."""
-    visit(page, "advisor", rules=preset)
+    rules = Rules.load(preset, **board)
+    visit(page, "advisor", rules=preset, **board)
     press(page, "My fleet")
     with page.expect_response("**/api/place"):
         press(page, "Hard to find")
     expect(page.locator("dialog [aria-busy=false]")).to_be_visible()
     confirm(page, "Use this fleet")
-    mine = Fleet.parse(stored(page)["mine"], preset)
-    game = Game((mine, place(preset, seed=3)), first)
+    mine = Fleet.parse(stored(page)["mine"], rules)
+    game = Game((mine, place(rules, seed=3)), first)
     referee, theirs = (
         Referee(game.fleets[1]),
         iter(water_of(mine)[:slips] + cells_of(mine) + water_of(mine)[slips:]),
@@ -156,19 +162,38 @@ def test_their_shots_can_be_corrected_and_taken_back(page):
     press(page, "My fleet")
     press(page, "Go on without my board")
     expect(heading(page, "Their turn")).to_be_hidden()
-    assert stored(page).keys() == {"rules", "size", "fleet", "position"}
+    assert stored(page).keys() == {"rules", "size", "fleet", "seed", "game", "position"}
 
 
-def test_a_lost_game_on_one_board_is_recorded_once(page):
-    visit(page, "advisor", **SMALL, position="E5 miss, A1 hit")
-    for told in ("Recorded.", "recorded already"):
-        press(page, "Record")
-        page.get_by_label("Opponent's name").fill("Bo")
-        page.get_by_label("Their fleet").fill("A1-A3 C1-C2")
-        confirm(page, "Record")
-        expect(page.locator("#toast")).to_contain_text(told)
-    assert [game.fleet for game in Profile.open("Bo").games()] == [
-        Fleet.parse("A1-A3 C1-C2", Rules.load(**SMALL))
-    ]
+def record(page, told, fleet=""):
+    press(page, "Record")
+    page.get_by_label("Opponent's name").fill("Bo")
+    page.get_by_label("Their fleet").fill(fleet)
+    confirm(page, "Record")
+    expect(page.locator("#toast")).to_contain_text(told)
+    return [str(game.fleet or game.outgoing) for game in Profile.open("Bo").games()]
+
+
+def test_a_game_that_is_recorded_again_replaces_its_record_which_can_be_taken_back(page):
+    for told in ("Recorded.", "replaces"):  # A link that names no game, opened twice.
+        page.goto("about:blank")
+        visit(page, "advisor", **SMALL, position="E5 miss, A1 hit")
+        assert record(page, told) == ["E5 miss, A1 hit"]
+    activate(cell(page, "A2"))
+    say(page, "hit")
+    entered(page, 3)
+    page.reload()
+    assert record(page, "replaces") == ["E5 miss, A1 hit, A2 hit"]
+    assert record(page, "replaces", fleet := "A1-A3 C1-C2") == [fleet]
+
+    press(page, "Paste")
+    page.get_by_role("textbox").fill("C1 hit")
+    confirm(page, "Use this position")
+    assert record(page, "Recorded.", fleet) == [fleet, fleet]
+    press(page, "New")
+    confirm(page, "Start a new game")
+    press(page, "Record")
+    press(page, "Take back the last game's record in Bo")
+    expect(page.locator("#toast")).to_have_text("The record is taken back. The profile Bo holds 1 game.")
     menu(page, "Opponent places ships").select_option(label="Profile: Bo")
     expect(page).to_have_url(re.compile("profile=Bo"))

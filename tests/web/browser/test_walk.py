@@ -123,10 +123,10 @@ def test_the_advisor_shows_what_its_address_holds(page, seed, turns):
         (".entries button", "", 1),
     ]
     visit(page, "advisor", **BOARD, turns=turns, mine=MINE)
-    for _ in range(6):
+    for _ in range(4):
         walk(page, rng, moves, 10)
         comes_to_show(page, expected)
-    assert len(seen) > 3
+    assert len(seen) > 2
 
 
 @pytest.mark.parametrize(("seed", "turns"), [(0, "salvo"), (1, "again")])

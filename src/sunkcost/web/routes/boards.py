@@ -15,6 +15,7 @@ from sunkcost.session.tally import announcements, untold, worked_out
 from sunkcost.web.routes.analysis import for_a_second
 from sunkcost.web.routes.bodies import (
     Believing,
+    Body,
     Cells,
     Positioned,
     Start,
@@ -33,9 +34,8 @@ def position(body: TwoBoards) -> Json:
     """
     told = body.parsed()
     rules, race = told.rules, body.race(told)
-    ways = {
-        rules.cell_name(each[0].cell): [shot.text(rules) for shot in each] for each in untold(told).values()
-    }
+    bare = untold(told).values()
+    ways = {rules.cell_name(shots[0].cell): [shot.text(rules) for shot in shots] for shots in bare}
     shown = {"rules": rules.to_json(letters=True), **position_json(told), "turns": volleys_of(told)}
     texts = {"labelled_text": told.text(labelled=True), "worked_out": str(worked_out(told))}
     return {**shown, **texts, "untold": ways, "race": race and _race_json(race)}
@@ -103,23 +103,39 @@ def swing(body: SwingBody) -> Json:
 class RecordBody(TwoBoards):
     profile: Word = Field(description="The opponent's name, new or known.", examples=["Ann"])
     fleet: Cells = Field("", description="Their fleet, if they showed it.")
+    game: Word | None = Field(None, description="Any id that you give this game, and no other.")
 
 
 def record(body: RecordBody) -> Json:
-    """Add a game, won, lost or cut short, to the opponent's `profile`, which then holds so many `games`.
+    """Put a game, won, lost or cut short, in the opponent's `profile`, which then holds so many `games`.
 
-    It is not `added` if it is the profile's latest game already, so a request can be sent again.
+    It is not `added` if it replaces a record of the same `game`, or repeats the profile's latest.
     """
     told = body.parsed()
-    race, fleet = body.race(told), body.read_fleet(body.fleet, told.rules) if body.fleet.strip() else None
-    game = seen_in(told, race.incoming if race else None, fleet)
+    race = body.race(told)
+    fleet = body.read_fleet(body.fleet, told.rules) if body.fleet.strip() else None
+    seen = seen_in(told, race.incoming if race else None, fleet)._replace(game=body.game)
     check_room_for(body.profile)
     profile = Profile.open(body.profile, create=True)
-    games = profile.games()
-    added = not games or _told(games[-1]) != _told(game)
-    return {"profile": profile.name, "added": added, "games": profile.extend([game]) if added else len(games)}
+    before = profile.games()
+    if before and _repeats(seen, before[-1]):
+        profile.undo()
+    games = profile.extend([seen])
+    return {"profile": profile.name, "added": games > len(before), "games": games}
 
 
-def _told(game: Sighting) -> list[str]:
-    """What a profile keeps of it."""
-    return [str(game.fleet or game.outgoing), str(game.incoming)]
+def _repeats(seen: Sighting, latest: Sighting) -> bool:
+    """The same shots are the same game. But a fleet may be used again, in a game with another id."""
+    kept = [(str(each.fleet or each.outgoing), str(each.incoming)) for each in (seen, latest)]
+    return kept[0] == kept[1] and not (seen.fleet and seen.game and latest.game)
+
+
+class UnrecordBody(Body):
+    profile: Word = Field(examples=["Ann"])
+    game: Word = Field(min_length=1, description="The id that it was recorded with.", examples=["friday"])
+
+
+def unrecord(body: UnrecordBody) -> Json:
+    """Take a game out of the `profile`, which then holds so many `games`."""
+    profile = Profile.open(body.profile)
+    return {"profile": profile.name, "games": profile.undo(body.game)}

@@ -1,5 +1,6 @@
 """What a request may say. It cannot name a file, a class or a command, or rules that cost too much."""
 
+import re
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
@@ -100,13 +101,16 @@ class TwoBoards(Positioned):
     first: Literal["you", "them"] = "you"
 
     def race(self, position: Position) -> Race | None:
-        if self.mine is not None:
-            return Race.of(
-                position, self.read_fleet(self.mine, position.rules), self.incoming, first=self.first
-            )
-        if self.incoming.strip():
+        if self.mine is None and self.incoming.strip():
             raise InputError("their shots need your fleet: give 'mine' too")
-        return None
+        if self.mine is None:
+            return None
+        rules, incoming = position.rules, self.incoming
+        if not self.labelled:
+            incoming = re.sub(
+                r"(?i)\b[a-z]\d+\b", lambda cell: rules.label(rules.parse_cell(cell[0])), incoming
+            )
+        return Race.of(position, self.read_fleet(self.mine, rules), incoming, first=self.first)
 
 
 def check_room_for(profile: str | None) -> None:

@@ -43,6 +43,7 @@ ROUTES = {
     "win": Route(boards.win, Work.SEARCH),
     "swing": Route(boards.swing, Work.SEARCH),
     "record": Route(boards.record, Work.SEARCH),
+    "unrecord": Route(boards.unrecord, Work.READ),
     "place": Route(games.place, Work.SEARCH),
     "agents": Route(games.agents, Work.SEARCH),
     "watch": Route(games.watch, Work.SEARCH),

@@ -1,7 +1,7 @@
 // A board: a grid with one tab stop, walked with the arrow keys.
 
 import { count, fill, h, setAttribute } from "./dom.js";
-import { cellAt, extent, isShaped, placeOf, shipName, shotsLeft } from "./rules.js";
+import { cellAt, extent, isShaped, labelled, placeOf, shipName, shotsLeft } from "./rules.js";
 import { corner, drawShape, isLine, span, spotsOf } from "./shapes.js";
 
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -17,7 +17,7 @@ export class Board {
     const atSea = (action) => (cell) => rules.blocked?.includes(cell) || action?.(cell);
     Object.assign(this, { rules, onpick: atSea(onpick), onwalk: atSea(onwalk), cells: new Map(), hulls: [] });
     const [rows, columns] = extent(rules);
-    const heading = (role, cell, letter) => h(".label", { role }, letter ? cell[0] : cell.slice(1));
+    const heading = (role, cell, letter) => h(".label", { role }, labelled(rules, cell).match(letter ? /\D+/ : /\d+/));
     const lettered = rules.letters === "rows";
     const line = (head, make) => h("", { role: "row" }, head, upTo(columns, make));
     const origin = h("", { role: "columnheader" }, h("span.unseen", "Row"));
@@ -54,7 +54,7 @@ export class Board {
       // Writing even the same text makes the browser lay the cell out again.
       if (cell.firstChild.textContent !== text) cell.firstChild.textContent = text;
       const odds = value !== undefined && `${figure(value)} ${relative ? "of 100" : "percent"}`;
-      const words = [name, hulled.has(name) && "ship", results.get(name), odds, RINGS[ring]];
+      const words = [labelled(this.rules, name), hulled.has(name) && "ship", results.get(name), odds, RINGS[ring]];
       setAttribute(cell, "aria-label", words.filter(Boolean).join(", "));
     }
     this.grid.classList.toggle("heated", Boolean(heat));
@@ -132,9 +132,16 @@ function icon(rules, [, picture]) {
 }
 
 /** A position's ordered shots, the latest first. `chip` makes one's element from its label, class and index. */
-export function shotList({ shots, unordered }, chip = (label, style) => h("span", { class: style }, label)) {
-  const entry = (shot, i) => h("li", chip([h("small", i + 1), shot.text], shot.result === "miss" ? "" : "struck", i));
+export function shotList(rules, { shots, unordered }, chip = (label, style) => h("span", { class: style }, label)) {
+  const entry = ({ text, result }, i) =>
+    h("li", chip([h("small", i + 1), labelled(rules, text)], result === "miss" ? "" : "struck", i));
   return shots.map(entry).slice(unordered).reverse();
+}
+
+/** A field for a position, as people type it. */
+export function positionBox(rules, text, settings) {
+  const placeholder = labelled(rules, "B2 miss, C3 hit, C4 sunk destroyer");
+  return h("textarea", { spellcheck: "false", placeholder, ...settings }, text);
 }
 
 /** A card with a board, any `controls`, its ships, and a legend while it has a heatmap. */

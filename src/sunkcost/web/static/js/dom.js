@@ -60,9 +60,10 @@ export function field(label, control) {
   return h("label", label, control);
 }
 
-export function positionBox(text, settings) {
-  const placeholder = "E5 miss, F6 hit, F7 sunk destroyer";
-  return h("textarea", { spellcheck: "false", placeholder, ...settings }, text);
+/** A field for a profile's name, which suggests those that there are. */
+export function nameBox(profiles, value) {
+  const known = h("datalist", { id: "profiles" }, profiles.map((each) => h("option", { value: each })));
+  return [h("input", { maxlength: 40, list: "profiles", value, autocomplete: "off" }), known];
 }
 
 /** A form in a modal dialog. It stays open, showing the cause, if `submit` throws. Closing it ends its signal. */

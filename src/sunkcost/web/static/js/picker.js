@@ -2,17 +2,19 @@
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
-import { button, capital, dialog, enable, field, fill, h, offer, select } from "./dom.js";
-import { CHANGES, CHOICES, changesTo, placeOf, spelt } from "./rules.js";
+import { Refusal, button, capital, dialog, enable, field, fill, h, offer, select } from "./dom.js";
+import { CHANGES, CHOICES, cellName, changesTo, labelled, placeOf, spelt, withLabels } from "./rules.js";
 import { pictureOf } from "./shapes.js";
 
 const PAD = [6, 6];
+const LABEL = /[^\s,;-]+/g;
 const NAMES = { "milton-bradley": "Milton Bradley", "sploosh-kaboom": "Sploosh Kaboom" };
+const LABELS_HELP = "Give the letters, the numbers or both, such as РЕСПУБЛИКА, 0-9 or A-J 0-9.";
 const title = (preset) => NAMES[preset] ?? capital(preset).replace(/^Gamepigeon-(\d+)$/, "GamePigeon $1×$1");
 const toggled = (cells, cell) => (cells.includes(cell) ? cells.filter((each) => each !== cell) : [...cells, cell]);
 const fold = (label, ...parts) => h("details.fold", h("summary", label), h(".stack", parts));
 
-/** A menu of presets with a button for custom rules. It goes back to the rules last given to `show`. */
+/** A menu of presets with buttons for custom rules and labels. It goes back to the rules last given to `show`. */
 export function rulesPicker(presets, onchange) {
   let spec, rules;
   const choose = async () => {
@@ -23,8 +25,8 @@ export function rulesPicker(presets, onchange) {
     }
   };
   const menu = h("select", { onchange: choose });
-  const open = () => customise(spec.preset, presets, rules, onchange);
-  const element = h(".row.picker", field("Rules", menu), button("Custom…", open, { "aria-label": "Custom rules" }));
+  const custom = button("Custom…", () => customise(spec, presets, rules, onchange), { "aria-label": "Custom rules" });
+  const element = h(".row.picker", field("Rules", menu), custom, button("Labels…", () => relabel(spec, onchange)));
   function show(...inForce) {
     [spec, rules] = inForce;
     const listed = Object.keys(presets).map((name) => [name, title(name)]);
@@ -33,12 +35,21 @@ export function rulesPicker(presets, onchange) {
   return { element, show };
 }
 
-function customise(preset, presets, rules, onchange) {
-  const now = spelt(rules);
+/** `onchange` is told that only the labels differ. */
+function relabel(spec, onchange) {
+  const box = h("input", { value: spec.labels, placeholder: "From A and from 1", spellcheck: "false" });
+  dialog("Labels", "Use these labels", [field("Your board's labels", box), h("p.note", LABELS_HELP)], async (signal) => {
+    const { rules } = await api("position", { rules: { ...spec, labels: box.value } }, signal);
+    await onchange(withLabels(spec, rules), true);
+  });
+}
+
+function customise({ preset, labels }, presets, rules, onchange) {
+  const now = spelt({ ...rules, blocked: rules.blocked?.map((cell) => labelled(rules, cell)) });
   const box = (key, settings) => h("input", { value: now[key] === "none" ? "" : now[key], ...settings });
   const number = (key) => box(key, { inputmode: "numeric", placeholder: "None" });
-  const inputs = { size: box("size"), fleet: box("fleet"), blocked: box("blocked", { placeholder: "C3 C4 G7" }) };
-  Object.assign(inputs, { limit: number("limit"), volley: number("volley") });
+  const inputs = { size: box("size"), fleet: box("fleet"), limit: number("limit"), volley: number("volley") };
+  inputs.blocked = box("blocked", { placeholder: labelled(rules, "B2 B3 D4") });
   inputs.flip = select(Object.entries({ false: "May be turned", true: "May be turned and mirrored" }), now.flip);
   const menus = Object.entries(CHOICES).map(([key, [label, texts]]) =>
     field(label, (inputs[key] = select(Object.entries(texts), now[key]))),
@@ -50,16 +61,25 @@ function customise(preset, presets, rules, onchange) {
     field("Board: letters by numbers, up to 26x26", inputs.size),
     field("Fleet: lengths such as 4,3,2 or pictures, with names if you like", inputs.fleet),
     fold("Draw a ship", drawingPad(rules.letters, inputs.fleet), field("Shapes", inputs.flip)),
-    fold("Tap islands", islandChart(rules.letters, inputs), field("Islands", inputs.blocked)),
+    fold("Tap islands", islandChart(rules, inputs), field("Islands", inputs.blocked)),
     menus,
     h(".fields", field("Limit of shots", inputs.limit), field("Fixed shots a turn", inputs.volley)),
   ];
   dialog("Custom rules", "Use these rules", fields, async (signal) => {
-    const typed = CHANGES.map((key) => [key, inputs[key].value.trim() || "none"]);
-    const changed = { preset, ...changesTo(presets[preset], Object.fromEntries(typed)) };
+    const typed = Object.fromEntries(CHANGES.map((key) => [key, inputs[key].value.trim() || "none"]));
+    if (labels && typed.blocked !== "none") typed.blocked = typed.blocked.replace(LABEL, (word) => cellOf(rules, word));
+    const changed = { preset, labels, ...changesTo(presets[preset], typed) };
     await api("odds", { rules: changed }, signal);
     await onchange(changed);
   });
+}
+
+/** The cell that has this label. */
+function cellOf(rules, label) {
+  const cells = Array.from({ length: 26 * 26 }, (_, i) => cellName(Math.floor(i / 26), i % 26));
+  const cell = cells.find((each) => labelled(rules, each) === label.toUpperCase());
+  if (!cell) throw new Refusal(`the island ${label} is not a cell of this board`);
+  return cell;
 }
 
 /** Cells to tap, and a button that adds their picture to the `fleet` field. */
@@ -81,19 +101,20 @@ function drawingPad(letters, fleet) {
 }
 
 /** The board of the `size` field, on which a tap adds or removes an island in the `blocked` field. */
-function islandChart(letters, { size, blocked }) {
+function islandChart({ letters, labels }, { size, blocked }) {
   const element = h("");
   const islands = () => blocked.value.toUpperCase().match(/[^\s,;]+/g) ?? [];
   let board;
-  const draw = () => board?.draw({ islands: islands() });
+  const isIsland = (cell) => islands().includes(labelled({ labels }, cell));
+  const draw = () => board?.draw({ islands: [...board.cells.keys()].filter(isIsland) });
   function onpick(cell) {
-    blocked.value = toggled(islands(), cell).join(" ");
+    blocked.value = toggled(islands(), labelled({ labels }, cell)).join(" ");
     draw();
   }
   function resize() {
     const [down, across = down] = (size.value.match(/\d+/g) ?? []).map(Number);
     const fits = [down, across].every((side) => side >= 1 && side <= 26);
-    board = fits ? new Board({ size: [down, across], letters }, "Board for islands", { onpick }) : null;
+    board = fits ? new Board({ size: [down, across], letters, labels }, "Board for islands", { onpick }) : null;
     fill(element, board?.element);
     draw();
   }

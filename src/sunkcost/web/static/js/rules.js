@@ -26,6 +26,16 @@ export const isShaped = ([, form]) => typeof form === "string";
 export const shipCells = (ship) => (isShaped(ship) ? spotsOf(ship[1]).length : ship[1]);
 export const shipName = (ship) => ship[0] ?? `${shipCells(ship)}-cell ${isShaped(ship) ? "shape" : "ship"}`;
 
+/** Text from the API as the players would say it. The rules' `labels` are such as "РЕСПУБЛИКА 1-10". */
+export function labelled({ labels }, text) {
+  const [letters, first] = labels?.split(/[ -]/) ?? [];
+  const label = (cell) => ([...letters][cell.charCodeAt(0) - 65] ?? "?") + (cell.slice(1) - 1 + Number(first));
+  return labels ? text.replace(/\b[A-Z]\d\d?\b/g, label) : text;
+}
+
+/** A spec with the labels of the rules in an answer, which a pasted text may have set. */
+export const withLabels = (spec, { labels }) => ({ ...spec, labels });
+
 /** The cell drawn at a row and column, and the reverse. */
 export const cellAt = (rules, row, column) =>
   rules.letters === "rows" ? cellName(row, column) : cellName(column, row);
@@ -45,7 +55,7 @@ export const fleetText = (rules, fleet) => fleet.map((cells) => placementText(ru
 export const shotsLeft = ({ limit }, { shots }) => (limit ? Math.max(limit - shots.length, 0) : undefined);
 
 export function specFrom(params) {
-  const changes = CHANGES.map((key) => [key, params.get(paramOf(key))]).filter(([, value]) => value);
+  const changes = [...CHANGES, "labels"].map((key) => [key, params.get(paramOf(key))]).filter(([, value]) => value);
   return { preset: params.get("rules") || "classic", ...Object.fromEntries(changes) };
 }
 
@@ -58,10 +68,10 @@ export function specParams({ preset, ...changes }) {
 /** In the advisor's address, `volley` holds the cells of the volley that is being answered. */
 const paramOf = (key) => (key === "volley" ? "guns" : key);
 
-export function specOf(rules, presets) {
+export function specOf({ labels, ...rules }, presets) {
   const names = Object.keys(presets).filter((name) => presets[name].letters === rules.letters);
   const preset = names.find((name) => JSON.stringify(presets[name]) === JSON.stringify(rules));
-  return preset ? { preset } : { preset: names[0], ...changesTo(presets[names[0]], spelt(rules)) };
+  return preset ? { preset, labels } : { preset: names[0], labels, ...changesTo(presets[names[0]], spelt(rules)) };
 }
 
 /** Spelt rules, without the options that the preset has just so. */

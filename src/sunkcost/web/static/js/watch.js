@@ -4,7 +4,8 @@ import { api, latest, remember } from "./api.js";
 import { Board, boardCard } from "./board.js";
 import { button, capital, count, enable, field, fill, h, offer, pause, select, sentence } from "./dom.js";
 import { rulesPicker } from "./picker.js";
-import { specFrom, specParams } from "./rules.js";
+import { labelled, specFrom, specParams } from "./rules.js";
+import { newSeed } from "./state.js";
 
 const SPEEDS = [
   ["1200", "Slow"],
@@ -12,7 +13,6 @@ const SPEEDS = [
   ["0", "Fast"],
 ];
 const SCALE = "Its favourite cell has 100";
-const newSeed = () => Math.floor(Math.random() * 1e6);
 
 export async function watch(root, params, { presets }, signal) {
   const renew = latest(signal);
@@ -91,7 +91,7 @@ export async function watch(root, params, { presets }, signal) {
     const { shots } = sides[moved].position;
     const end = winner === "draw" ? "A draw after" : `${names[winner]} wins in`;
     const title = winner === null ? names.join(" against ") : `${end} ${count(shots.length, "shot")}`;
-    const told = shots.filter((shot) => last.includes(shot.cell)).map((shot) => shot.text);
+    const told = shots.filter((shot) => last.includes(shot.cell)).map((shot) => labelled(rules, shot.text));
     fill(news, h("h1", title), h("p.note", `${names[moved]}: ${told.join(", ")}.`));
     if (winner !== null) stop();
   }

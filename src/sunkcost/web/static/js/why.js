@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { button, fill, h, pause, percent, sentence } from "./dom.js";
+import { labelled } from "./rules.js";
 
 const RIVALS = 3;
 /** A player who taps on at once has no use for the reasons, and they would slow the next answer. */
@@ -18,18 +19,18 @@ export function whyCard(onretry) {
   const [title, left, body] = [h("h2"), h("p.note.to-go"), h(".stack")];
   const element = h("section.card.why", h(".row.spread", title, left), body);
   let drawn;
-  function draw(why) {
+  function draw(rules, why) {
     if (why === drawn) return;
     drawn = why;
     // The last reasons keep their room, so that nothing below jumps.
     element.classList.toggle("outdated", !why);
-    title.textContent = why?.shots ? `Why ${why.shots.join(" ")}` : "Why";
+    title.textContent = why?.shots ? `Why ${labelled(rules, why.shots.join(" "))}` : "Why";
     left.textContent = why?.shots ? `about ${why.shots_left.toFixed(1)} shots to go` : "";
     if (!why) return;
     if (why.problem) return fill(body, h("p.problem", sentence(why.problem.message)), button("Try again", onretry));
     const row = ({ cell, chance, shots_left }) => {
       const extra = (shots_left - why.shots_left).toFixed(2).replace(/^-?0\.00/, "0").replace(/^\d+\./, "+$&");
-      const figures = [h("th", cell), h("td", percent(chance)), h("td", extra)];
+      const figures = [h("th", labelled(rules, cell)), h("td", percent(chance)), h("td", extra)];
       return h(why.shots.includes(cell) ? "tr.chosen" : "tr", figures);
     };
     const head = h("tr", ["Cell", "Chance of a hit", "Shots it adds"].map((text) => h("th", text)));

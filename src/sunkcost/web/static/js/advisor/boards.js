@@ -2,6 +2,7 @@
 
 import { Board, legend, shipList } from "../board.js";
 import { announce, button, card, count, fill, h, sentence, setAttribute } from "../dom.js";
+import { labelled } from "../rules.js";
 
 /** A card whose board is made anew when the rules change. */
 function waters(label, actions, ...below) {
@@ -58,7 +59,7 @@ export function racePanel(game, call) {
     turn.textContent = { you: "Your turn", them: "Their turn" }[race.turn] ?? "Game over";
     announce(other, call.waters === "mine" ? "Show their board" : "Show my board");
     // The latest comes first, since it is the one to announce and a phone cuts the line short.
-    const [last, ...earlier] = race.latest.map((shot) => shot.text).reverse();
+    const [last, ...earlier] = race.latest.map((shot) => labelled(position.rules, shot.text)).reverse();
     const told = earlier.length ? `${last}, after ${earlier.join(", ")}` : last;
     announce(news, told ? `They fired ${told}.` : "Tap your board where they fire.");
     forecast.classList.toggle("stale", !win);

@@ -2,7 +2,8 @@
 
 import { api } from "../api.js";
 import { announce, button, capital, count, enable, fill, h, percent, sentence } from "../dom.js";
-import { UNTOLD } from "../said.js";
+import { labelled } from "../rules.js";
+import { UNTOLD, positionOf } from "../state.js";
 import { entered, textBefore } from "./entries.js";
 
 const ENDINGS = { you: "You win", them: "They win", draw: "A draw" };
@@ -80,7 +81,7 @@ export class Call {
     const { game, target } = this;
     if (!target || this.busy || this.#inGrid || this.buttons[result].hidden) return;
     const named = result === "sunk" || (result === "hit" && game.position.rules.feedback === "name-hits");
-    const question = { rules: game.state.spec, position: textBefore(game, target), cell: target, result };
+    const question = { ...positionOf(game.state.spec, textBefore(game, target)), cell: target, result };
     const { answers } = named ? await this.#alone(api("answers", question, game.viewSignal)) : { answers: [] };
     // Where only one ship is possible the player has not named it, and a correction may yet change it.
     return answers.length > 1 ? this.#ask(target, result, answers) : this.#enter(target, `${target} ${result}`);
@@ -93,7 +94,8 @@ export class Call {
   }
 
   #ask(cell, result, answers) {
-    const detail = (text) => text.split(" ").slice(2).join(" ").replace(/^\d+$/, "Length $&");
+    const { rules } = this.game.position;
+    const detail = (text) => labelled(rules, text).split(" ").slice(2).join(" ").replace(/^\d+$/, "Length $&");
     const ships = answers.map((text) => button(detail(text), () => this.#enter(cell, text)));
     const untold = button("Not told", () => this.#enter(cell, `${cell} ${result}`), { class: "quiet" });
     fill(this.choices, ships, untold, button("Back", () => this.pick(cell), { class: "quiet" }));
@@ -114,7 +116,7 @@ export class Call {
 
   draw() {
     const { position, problem } = this.game;
-    const [eyebrow, big, small] = this.#words();
+    const [eyebrow, big, small] = this.#words().map((text) => labelled(position.rules, text));
     announce(this.heading, h("h2", eyebrow), h("p.headline", h("strong", big), h("span", small)));
     const idle = this.#inGrid || this.mending || (this.game.over && !this.target);
     this.results.hidden = Boolean(this.asking || idle);

@@ -1,6 +1,6 @@
 // Changes to the list of shots. Each takes the game, and gives what differs in its next state.
 
-import { UNTOLD } from "../said.js";
+import { UNTOLD } from "../state.js";
 
 /** The shots as told, each with its `turn` in Salvo. */
 function numbered({ rules, shots, unordered, turns }) {

@@ -2,8 +2,8 @@
 
 import { address, api, latest, remember } from "../api.js";
 import { memory, toast } from "../dom.js";
-import { shotsLeft } from "../rules.js";
-import { beliefsOf, boardsOf, fromAddress, toAddress } from "../said.js";
+import { shotsLeft, withLabels } from "../rules.js";
+import { beliefsOf, boardsOf, fromAddress, hasBegun, positionOf, toAddress } from "../state.js";
 import { askWhy } from "../why.js";
 import { takenBack } from "./entries.js";
 
@@ -24,7 +24,7 @@ export class Game {
   }
 
   get question() {
-    return { rules: this.state.spec, position: this.position.worked_out };
+    return positionOf(this.state.spec, this.position.worked_out);
   }
 
   /** Whether there is no shot left to advise. */
@@ -72,12 +72,13 @@ export class Game {
 
   async #move(changes, rewrite) {
     if (!changes) return;
-    const [{ signs, ...state }, opening] = [{ ...this.state, ...changes }, !this.position];
-    this.position = await api("position", { ...boardsOf(state), signs }, this.viewSignal);
+    const [state, opening] = [{ ...this.state, ...changes }, !this.position];
+    this.position = await api("position", boardsOf(state), this.viewSignal);
     rewrite();
-    // The text that comes back is in the usual signs.
-    this.state = { ...state, text: this.position.text };
-    // Links of release 0.1.0 hold only the cells that were yet to be answered.
+    // A profile knows a game by its id, which it has from its first shot on.
+    const id = hasBegun(state) ? (state.id ?? Math.random().toString(36).slice(2)) : null;
+    this.state = { ...state, id, text: this.position.text, spec: withLabels(state.spec, this.position.rules) };
+    // A link may hold only the cells that are yet to be answered.
     const flying = this.position.rules.turns === "salvo" && (opening ? this.pending.length : this.midVolley);
     if (!flying) this.state.volley = [];
     this.#store();
@@ -87,13 +88,15 @@ export class Game {
   #store() {
     remember("advisor", toAddress(this.state));
     memory.set("advisor", address("advisor", toAddress(this.state)));
+    memory.set("seed", hasBegun(this.state) ? null : this.state.seed);
   }
 
   /** Ask for whatever the last move has outdated, or `again` for everything. */
   advise(again = false) {
-    const question = { ...this.question, ...beliefsOf(this.state) };
     const wanted = !this.over && !this.pending.length && { shots: this.guns, agent: this.state.agent };
-    const asked = JSON.stringify([question, wanted]);
+    // The three routes get the very same question, so that the engine works each part out once.
+    const question = { ...this.question, ...beliefsOf(this.state), ...wanted };
+    const asked = JSON.stringify(question);
     if (again || this.problem || asked !== this.#asked) this.#adviseShot(question, wanted);
     this.#asked = asked;
     this.#forecast();
@@ -109,9 +112,9 @@ export class Game {
       Object.assign(this, { odds: await this.#counted, stale: false });
       this.changed();
       if (!wanted) return;
-      this.advised = (await api("choose", { ...question, ...wanted }, signal)).shots;
+      this.advised = (await api("choose", question, signal)).shots;
       this.changed();
-      this.why = await askWhy({ ...question, ...wanted }, signal);
+      this.why = await askWhy(question, signal);
     } catch (error) {
       if (signal.aborted) return;
       if (this.state.agent && error.code === "not-trained") return this.#dropStranger();

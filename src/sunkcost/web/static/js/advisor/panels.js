@@ -2,14 +2,14 @@
 
 import { shipList, shotList } from "../board.js";
 import { button, card, count, fill, h, percent } from "../dom.js";
-import { shotsLeft } from "../rules.js";
+import { labelled, shotsLeft } from "../rules.js";
 import { whyCard } from "../why.js";
 
 export function whyPanel(game) {
   const reasons = whyCard(() => game.advise(true));
   function draw() {
     reasons.element.hidden = Boolean(game.problem || game.over || game.pending.length);
-    reasons.draw(game.why);
+    reasons.draw(game.position.rules, game.why);
   }
   return { element: reasons.element, draw };
 }
@@ -43,11 +43,11 @@ export function entriesPanel(game, call) {
     const { position, problem } = game;
     if (drawn?.position === position && drawn.problem === problem) return;
     drawn = { position, problem };
-    const { shots, untold, unordered, race } = position;
+    const { rules, shots, untold, unordered, race } = position;
     const entry = (label, style, i) => {
       const correct = () => (call.pick(shots[i].cell), call.buttons.miss.focus());
       const [only, ...others] = untold[shots[i].cell] ?? [];
-      const ship = !others.length && only?.slice(shots[i].text.length + 1);
+      const ship = !others.length && only && labelled(rules, only.slice(shots[i].text.length + 1));
       const words = [h("span.unseen", "Correct entry"), label, ship && h("i", { title: "Worked out" }, ship)];
       return button(words, correct, { class: i === problem?.entry ? "fault" : style });
     };
@@ -55,8 +55,8 @@ export function entriesPanel(game, call) {
       const correct = () => (call.pick(null, { mending: race.incoming.shots[i].cell }), call.extras.firstChild.focus());
       return button([h("span.unseen", "Correct their shot"), label], correct, { class: style });
     };
-    ours.hidden = !fill(ours, shotList(position, entry)).children.length;
-    heading.hidden = theirs.hidden = !fill(theirs, race && shotList(race.incoming, incoming)).children.length;
+    ours.hidden = !fill(ours, shotList(rules, position, entry)).children.length;
+    heading.hidden = theirs.hidden = !fill(theirs, race && shotList(rules, race.incoming, incoming)).children.length;
     const start = "Fire at the amber cell and say what happened. If you shot elsewhere, tap that cell first.";
     const grid = `After a grid of ${count(unordered, "shot")} in unknown order.`;
     note.textContent = unordered ? grid : ours.hidden ? start : "";

@@ -1,22 +1,27 @@
 // The advisor's settings. Each menu is drawn from the state, so it never shows a choice that did not take.
 
-import { isFinal } from "../api.js";
+import { api, isFinal } from "../api.js";
 import { capital, card, dialog, field, h, offer, sentence } from "../dom.js";
 import { rulesPicker } from "../picker.js";
-import { describe } from "../rules.js";
-import { BLANK, STRANGER } from "../said.js";
+import { describe, labelled } from "../rules.js";
+import { STRANGER, newGame } from "../state.js";
 
 const PRIORS = { uniform: "At random", human: "As people do", hidden: "To be hard to find" };
 const SHOOTERS = ["random", "adjacent", "parity", "density", "exact", "champion"];
 
 export function settingsPanel(game, call, options) {
-  const picker = rulesPicker(options.presets, async (spec) => {
+  const picker = rulesPicker(options.presets, async (spec, relabelled) => {
+    if (relabelled) return call.travel(game.go({ spec }));
     try {
+      // Tried in the players' labels first, so that a refusal is in them too.
+      const { state, position } = game;
+      const [mine, incoming] = [state.mine, state.incoming.join(" ")].map((text) => text && labelled(position.rules, text));
+      if (spec.labels) await api("position", { rules: spec, position: position.labelled_text, mine, incoming });
       await call.travel(game.go({ spec, guns: null, volley: [] }));
     } catch (error) {
       if (!isFinal(error)) throw error;
       const cause = h("p", `This game does not suit the new rules. ${sentence(error.message)}`);
-      dialog("Start a new game?", "Start a new game", cause, () => call.travel(game.go({ ...BLANK, spec })));
+      dialog("Start a new game?", "Start a new game", cause, () => call.travel(game.go({ ...newGame(), spec })));
     }
   });
   const menu = (changes) => h("select", { onchange: (event) => game.go(changes(event.target.value)) });

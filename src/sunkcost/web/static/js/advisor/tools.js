@@ -1,9 +1,11 @@
 // What can be done with the advisor's game as a whole.
 
 import { address, api } from "../api.js";
-import { button, copy, count, dialog, enable, field, h, memory, positionBox, toast } from "../dom.js";
-import { Dock } from "../fleet/dock.js";
-import { BLANK, boardsOf, toAddress } from "../said.js";
+import { positionBox } from "../board.js";
+import { button, copy, count, dialog, enable, field, h, memory, nameBox, toast } from "../dom.js";
+import { FleetChooser } from "../fleet/chooser.js";
+import { fleetText, labelled, withLabels } from "../rules.js";
+import { boardsOf, hasBegun, newGame, newSeed, toAddress } from "../state.js";
 
 const EDIT_HELP =
   "List the shots in order, or paste a grid with o for a miss, x for a hit, # for a sunk ship and a dot for the rest. " +
@@ -12,11 +14,19 @@ const RECORD_HELP =
   "The profile learns where this opponent hides ships, and from your own board where they look first. " +
   "Choose it under “Opponent places ships” in your next game.";
 
-export function edit(game, call, text = game.state.text, cause = "") {
-  const box = positionBox(text, { rows: 11 });
+export function edit(game, call, text = game.position.labelled_text, cause = "") {
+  const box = positionBox(game.position.rules, text, { rows: 11 });
   const signs = h("input", { placeholder: "unshot=~ miss=! hit=* sunk=D", spellcheck: false });
   const own = h("details", h("summary", "My grid has other signs"), field("Signs", signs));
-  const submit = () => call.travel(game.go({ text: box.value, signs: signs.value, volley: [] }));
+  async function submit(signal) {
+    const typed = { rules: game.state.spec, position: box.value, signs: signs.value };
+    const { text, rules, shots } = await api("position", typed, signal);
+    // If most of the shots go, it is another game, which must not replace this one's record.
+    const [old, place] = [game.position.shots, ({ cell, result }) => `${cell} ${result === "miss"}`];
+    const kept = old.filter((shot) => shots.map(place).includes(place(shot)));
+    const another = 2 * kept.length < old.length && { id: null, seed: newSeed() };
+    await call.travel(game.go({ text, spec: withLabels(game.state.spec, rules), volley: [], ...another }));
+  }
   const content = [field("Position", box), h("p.note", EDIT_HELP), own];
   dialog("Paste or edit a position", "Use this position", content, submit, cause);
   box.select();
@@ -24,35 +34,49 @@ export function edit(game, call, text = game.state.text, cause = "") {
 
 async function placeFleet(game, call) {
   const { spec, mine, profile } = game.state;
-  const dock = new Dock("advisor", game.viewSignal, { profile });
-  await dock.open(spec, mine);
+  const chooser = new FleetChooser("advisor", game.viewSignal, { profile });
+  await chooser.open(spec, mine);
   async function use() {
-    await call.travel(game.go({ mine: dock.text, guns: null }));
-    dock.launch();
+    await call.travel(game.go({ mine: chooser.text, spec: chooser.spec, guns: null }));
+    chooser.markPlayed();
   }
   const drop = async () => (await call.travel(game.go({ mine: null, incoming: [], first: "you" })), box.close());
   const without = mine && button("Go on without my board", drop, { class: "quiet" });
-  const box = dialog("Your fleet", "Use this fleet", [h(".dock", dock.waters), dock.controls, without], use);
+  const box = dialog("Your fleet", "Use this fleet", [h(".chooser", chooser.board), chooser.controls, without], use);
 }
 
 function record(game, options) {
-  const value = game.state.profile ?? memory.get("rival");
-  const name = h("input", { maxlength: 40, list: "profiles", value, autocomplete: "off", required: true });
-  const names = h("datalist", { id: "profiles" }, options.profiles.map((each) => h("option", { value: each })));
-  const shown = h("input", { placeholder: "A1-A5 C1-C4 …", spellcheck: "false" });
-  const fleet = !game.position.finished && field("Their fleet, if they showed it", shown);
-  dialog("Record this game", "Record", [field("Opponent's name", name), names, fleet, h("p.note", RECORD_HELP)], async () => {
-    const { profile, games, added } = await api("record", { ...boardsOf(game.known), profile: name.value, fleet: shown.value });
-    memory.set("rival", profile);
-    if (!options.profiles.includes(profile)) options.profiles.push(profile);
-    game.changed();
-    toast(`${added ? "Recorded" : "This game was recorded already"}. The profile ${profile} holds ${count(games, "game")}.`);
-  });
+  const [{ rules, finished }, last] = [game.position, memory.get("recorded")];
+  const [name, known] = nameBox(options.profiles, game.state.profile ?? memory.get("rival"));
+  const shown = h("input", { placeholder: labelled(rules, "A1-A3 C1-C2 …"), spellcheck: "false" });
+  const report = (done, { profile, games }) => {
+    game.advise(game.state.profile === profile);
+    toast(`${done} The profile ${profile} holds ${count(games, "game")}.`);
+  };
+  async function submit() {
+    const typed = shown.value.trim() && (await api("place", { rules: game.state.spec, fleet: shown.value }));
+    const fleet = typed && fleetText(rules, typed.fleet);
+    const answer = await api("record", { ...boardsOf(game.known), fleet, profile: name.value, game: game.state.id });
+    memory.set("rival", answer.profile);
+    memory.set("recorded", { profile: answer.profile, game: game.state.id });
+    if (!options.profiles.includes(answer.profile)) options.profiles.push(answer.profile);
+    report(answer.added ? "Recorded." : "This replaces the game's earlier record.", answer);
+  }
+  async function takeBack() {
+    box.close();
+    const answer = await api("unrecord", last);
+    memory.set("recorded", null);
+    report("The record is taken back.", answer);
+  }
+  const whose = last?.game === game.state.id ? "this game's" : "the last game's";
+  const back = last && button(`Take back ${whose} record in ${last.profile}`, takeBack, { class: "quiet" });
+  const fields = [field("Opponent's name", name), known, !finished && field("Their fleet, if they showed it", shown)];
+  const box = dialog("Record this game", "Record", [fields, h("p.note", RECORD_HELP), back], submit);
 }
 
 function clear(game, call) {
   const warning = h("p", "This game's shots and your fleet are cleared.");
-  dialog("Start a new game?", "Start a new game", warning, () => call.travel(game.go(BLANK)));
+  dialog("Start a new game?", "Start a new game", warning, () => call.travel(game.go(newGame())));
 }
 
 /** The buttons for the end of a game. */
@@ -62,13 +86,13 @@ export function endingsPanel(game, options) {
   return { elements, draw: () => (review.href = reviewLink(game)) };
 }
 
-const reviewLink = (game) => address("review", toAddress({ ...game.known, guns: null, volley: [] }));
+const reviewLink = (game) => address("review", toAddress({ ...game.known, id: null, guns: null, volley: [] }));
 
 export function toolbar(game, call, options) {
   const undo = button("Undo", () => call.travel(game.undo()), { "aria-keyshortcuts": "u" });
   const redo = button("Redo", () => call.travel(game.redo()), { "aria-keyshortcuts": "r" });
   const paste = button("Paste", () => edit(game, call));
-  const share = button("Copy", () => copy(game.state.text, "Position"));
+  const share = button("Copy", () => copy(game.position.labelled_text, "Position"));
   const anew = button("New", () => clear(game, call));
   const fleet = button("My fleet", () => placeFleet(game, call));
   const review = button("Review", () => location.assign(reviewLink(game)));
@@ -81,7 +105,7 @@ export function toolbar(game, call, options) {
     enable(share, state.text);
     enable(anew, state.text || state.mine);
     enable(review, position.shots.length > position.unordered);
-    enable(keep, state.text || state.incoming.length);
+    enable(keep, hasBegun(state) || memory.get("recorded"));
   }
   return { element: h(".toolbar", { role: "group", "aria-label": "Game" }, rows), draw };
 }

@@ -3,13 +3,15 @@
 import { address, api, isFinal, latest } from "../api.js";
 import { Board, boardCard, shotList } from "../board.js";
 import { announce, button, dialog, enable, fill, h, pause, percent, reported, reveal, sentence, toast } from "../dom.js";
-import { fleetText, specOf } from "../rules.js";
-import { toAddress } from "../said.js";
+import { fleetText, labelled, specOf } from "../rules.js";
+import { positionOf, toAddress } from "../state.js";
 import { drawProof } from "./proof.js";
 import { lastRun, opponent, runLine, title } from "./words.js";
 
 const REPLY_DELAY = 350;
 const progress = (game) => `${game.volleys.length} ${game.winner}`;
+/** Hints open each game with other shots, since an opponent that learns would notice. */
+const hintSeed = (game) => parseInt(game.id.slice(0, 5), 16);
 
 export class Battle {
   constructor(game, promised, { presets, levels }, signal, { onleave, onend }) {
@@ -100,7 +102,7 @@ export class Battle {
     if (progress(game) !== progress(this.game)) Object.assign(this, { aimed: [], hint: null });
     this.game = game;
     if (game.winner) this.onend();
-    Object.entries(this.lists).forEach(([side, list]) => fill(list, shotList(game[side])));
+    Object.entries(this.lists).forEach(([side, list]) => fill(list, shotList(game.rules, game[side])));
     drawProof(this.proof, game, this.promised);
     this.#draw();
   }
@@ -126,7 +128,7 @@ export class Battle {
 
   async #askHint() {
     const { game } = this;
-    const question = { rules: this.spec, position: game.you.text, shots: game.guns };
+    const question = { ...positionOf(this.spec, game.you.text), shots: game.guns, seed: hintSeed(game) };
     const hint = await api("advise", question, this.signal);
     if (progress(game) === progress(this.game)) this.hint = hint;
     this.#draw();
@@ -166,11 +168,12 @@ export class Battle {
       rings: { last: cells(runs.engine) },
     });
 
-    const lines = game.volleys.length ? [runLine("You", runs.you), runLine("Engine", runs.engine)] : [];
+    const told = (who, shots) => labelled(game.rules, runLine(who, shots));
+    const lines = game.volleys.length ? [told("You", runs.you), told("Engine", runs.engine)] : [];
     const opening = !lines.length && game.turn === "you" && h("p.note", "Tap the enemy's waters to fire.");
     if (problem) announce(this.news, h("h1", "The game is held up"), h("p.problem", sentence(problem.message)));
     else announce(this.news, h("h1", title(game, aimed)), opening, lines.map((line) => h("p.note.line", line)));
-    const tries = hint?.shots.map((cell) => `${cell} (${percent(hint.probability[cell])})`);
+    const tries = hint?.shots.map((cell) => `${labelled(game.rules, cell)} (${percent(hint.probability[cell])})`);
     announce(this.advice, hint && `Try ${tries.join(", ")}. ${hint.reason ?? ""}`);
 
     const inPlay = { fire: !over && game.rules.turns === "salvo", hint: !over, peek: !over, resign: !over };
@@ -188,6 +191,7 @@ export class Battle {
     const { you, engine, fleet, rules, level, volleys } = this.game;
     const boards = { mine: fleetText(rules, fleet), incoming: engine.shots.map((shot) => shot.cell) };
     const first = volleys[0]?.by === "engine" ? "them" : "you";
-    return address("review", toAddress({ spec: this.spec, text: you.text, volley: [], ...boards, first, against: level }));
+    const state = { spec: this.spec, seed: hintSeed(this.game), text: you.text, volley: [], first, against: level };
+    return address("review", toAddress({ ...state, ...boards }));
   }
 }

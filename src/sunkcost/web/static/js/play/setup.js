@@ -1,8 +1,8 @@
 // Before a game: the rules, the opponent and the fleet.
 
 import { api, latest, remember } from "../api.js";
-import { button, card, enable, field, h, memory, offer, select } from "../dom.js";
-import { Dock } from "../fleet/dock.js";
+import { button, card, enable, field, h, memory, nameBox, offer, select } from "../dom.js";
+import { FleetChooser } from "../fleet/chooser.js";
 import { rulesPicker } from "../picker.js";
 import { describe, specParams } from "../rules.js";
 import { levelName } from "./words.js";
@@ -13,10 +13,10 @@ export async function setup(spec, { presets, levels, profiles }, signal, onstart
   const [about, manner, picker] = [h("p.note"), h("p.note"), rulesPicker(presets, change)];
   const level = h("select", { onchange: () => ((chosen = level.value), draw()) });
   const first = select(Object.entries({ you: "You", engine: "The engine" }), last.first);
-  const name = h("input", { maxlength: 40, list: "profiles", value: last.profile, autocomplete: "off" });
+  const [name, known] = nameBox(profiles, last.profile);
   const named = field("Your name, if it should remember your habits", name);
   const start = button("Start the game", begin, { class: "primary" });
-  const dock = new Dock("play", signal, { onchange: draw });
+  const chooser = new FleetChooser("play", signal, { onchange: draw });
   let [chosen, able, waits] = [last.level ?? "density", [], 0];
 
   /** Nothing starts while the rules are changing, or a game is being made. */
@@ -29,11 +29,8 @@ export async function setup(spec, { presets, levels, profiles }, signal, onstart
   function change(rules) {
     return waitFor(async () => {
       const { agents } = await api("agents", { rules }, renew());
-      await dock.open(rules);
+      await chooser.open(rules);
       able = Object.keys(levels).filter((each) => agents.includes(each));
-      picker.show(dock.spec, dock.rules);
-      about.textContent = describe(dock.rules);
-      remember("play", specParams(dock.spec));
     });
   }
 
@@ -41,8 +38,9 @@ export async function setup(spec, { presets, levels, profiles }, signal, onstart
     const profile = (!named.hidden && name.value.trim()) || null;
     const opponent = { level: chosen, first: first.value, profile };
     memory.set("opponent", opponent);
-    const game = await waitFor(() => api("games", { rules: dock.spec, fleet: dock.text, ...opponent }, signal));
-    dock.launch();
+    const fleet = { rules: chooser.spec, fleet: chooser.text, labelled: false };
+    const game = await waitFor(() => api("games", { ...fleet, ...opponent }, signal));
+    chooser.markPlayed();
     onstart(game);
   }
 
@@ -51,13 +49,16 @@ export async function setup(spec, { presets, levels, profiles }, signal, onstart
     offer(level, able.map((each) => [each, levelName(each, levels)]), chosen, levelName(chosen, levels));
     manner.textContent = plays ? `${levels[chosen]}.` : "It cannot play these rules: choose another opponent.";
     named.hidden = chosen !== "adaptive";
-    enable(start, dock.ready && plays && !waits);
+    enable(start, chooser.ready && plays && !waits);
+    if (waits || !chooser.rules) return;
+    picker.show(chooser.spec, chooser.rules);
+    about.textContent = describe(chooser.rules);
+    remember("play", specParams(chooser.spec));
   }
 
   await change(spec);
-  const placing = h("section.card", h("h1", "Place your fleet"), dock.controls, start);
-  const names = profiles.map((value) => h("option", { value }));
-  const opponent = [field("Opponent", level), manner, named, h("datalist", { id: "profiles" }, names)];
+  const placing = h("section.card", h("h1", "Place your fleet"), chooser.controls, start);
+  const opponent = [field("Opponent", level), manner, named, known];
   const settings = card("Settings", opponent, picker.element, about, field("First shot", first));
-  return h(".split", card("Your fleet", dock.waters), h(".stack", placing, settings));
+  return h(".split", card("Your fleet", chooser.board), h(".stack", placing, settings));
 }

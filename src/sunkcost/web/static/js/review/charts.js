@@ -2,7 +2,7 @@
 
 import { inParts } from "../api.js";
 import { button, fill, h, reported, sentence } from "../dom.js";
-import { beliefsOf, boardsOf } from "../said.js";
+import { beliefsOf, boardsOf } from "../state.js";
 
 /** A column has the `number` of its shot, a `height` from -1 to 1, a `text`, and perhaps a `grade`. */
 function chart(name, title, [top, bottom], jump) {
@@ -41,9 +41,9 @@ export function shotsChart(steps, jump) {
 }
 
 /** My chance of winning after each round. It is slow to work out, so it comes in as it is ready. */
-export function winChart(said, side, jump, signal) {
+export function winChart(state, side, jump, signal) {
   const drawing = chart("wins", "Your chance of winning", ["100", "0"], jump);
-  const [problem, question] = [h(".row"), { ...boardsOf(said), ...beliefsOf(said), against: said.against }];
+  const [problem, question] = [h(".row"), { ...boardsOf(state), ...beliefsOf(state), against: state.against }];
   const column = (round) => {
     const text = round.win === null ? "not known" : `${Math.round(100 * round.win)}%`;
     return { number: side === "you" ? round.shots : round.their_shots, height: 2 * (round.win ?? 0.5) - 1, text };

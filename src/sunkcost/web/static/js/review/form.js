@@ -1,9 +1,10 @@
 // The form that takes a game to review. The address keeps its draft, for Back and for a reload.
 
-import { address, api, remember } from "../api.js";
-import { field, fill, h, positionBox } from "../dom.js";
+import { address, api, isFinal, remember } from "../api.js";
+import { positionBox } from "../board.js";
+import { field, fill, h, sentence } from "../dom.js";
 import { rulesPicker } from "../picker.js";
-import { specParams } from "../rules.js";
+import { specParams, withLabels } from "../rules.js";
 
 const EXAMPLE =
   "A1 miss, E5 miss, F6 hit, F7 hit, G7 miss, F8 miss, F5 hit, F4 sunk battleship, J10 miss, C3 miss, D8 hit, " +
@@ -13,20 +14,28 @@ const ABOUT =
   "See what each shot cost beside the engine's choice, find your worst shots, and learn how much was luck. " +
   "A game in Advisor or Play links here.";
 
-export async function form(root, { spec, text }, presets, signal, cause = "") {
+export async function form(root, spec, text, presets, signal, cause = "") {
   const keep = () => remember("review", { ...specParams(spec), draft: box.value });
-  const box = positionBox(text, { rows: 7, required: true, oninput: keep });
+  const box = positionBox({}, text, { rows: 7, required: true, oninput: keep });
   const choose = async (chosen) => {
-    picker.show(chosen, (await api("position", { rules: chosen }, signal)).rules);
+    const { rules } = await api("position", { rules: chosen }, signal);
+    picker.show(chosen, rules);
+    box.placeholder = positionBox(rules).placeholder;
     spec = chosen;
   };
   const picker = rulesPicker(presets, (chosen) => choose(chosen).then(keep));
   await choose(spec);
   if (!cause) keep();
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
     keep();
-    location.assign(address("review", { ...specParams(spec), position: box.value }));
+    try {
+      const { rules, text } = await api("position", { rules: spec, position: box.value }, signal);
+      location.assign(address("review", { ...specParams(withLabels(spec, rules)), position: text }));
+    } catch (error) {
+      if (!isFinal(error)) throw error;
+      problem.textContent = sentence(error.message);
+    }
   };
   const example = h("a.button", { href: address("review", { position: EXAMPLE }) }, "Try an example");
   const intro = [h("h1", "Review a game"), h("p.note", ABOUT)];

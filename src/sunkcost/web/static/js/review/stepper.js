@@ -3,6 +3,7 @@
 import { Board, clamp, legend } from "../board.js";
 import { button, card, fill, h, percent, reveal } from "../dom.js";
 import { shortcuts } from "../input.js";
+import { labelled } from "../rules.js";
 
 const gap = (shots, less, even, more) =>
   Math.abs(shots) < 0.05 ? even : `${Math.abs(shots).toFixed(1)} shots ${shots < 0 ? less : more}`;
@@ -19,14 +20,14 @@ export function stepper(rules, steps, { fleet, onstep, signal }) {
   function go(wanted) {
     const step = steps[(slider.value = clamp(wanted || first, first, last)) - first];
     const { number, shot, chance, choice, choice_chance, grade, probability, before, shots_lost, shots_luck } = step;
-    const [cell, ...result] = shot.split(" ");
+    const [[cell], [label, ...result]] = [shot.split(" "), labelled(rules, shot).split(" ")];
     board.draw({ position: before, heat: probability, ships: fleet, rings: { best: [choice], aim: [cell] } });
-    slider.ariaValueText = `Shot ${number}, ${shot}`;
-    const headline = h("p.headline", h("strong", cell), h("span", result.join(" ")), grade && h("span.grade", grade));
+    slider.ariaValueText = `Shot ${number}, ${labelled(rules, shot)}`;
+    const headline = h("p.headline", h("strong", label), h("span", result.join(" ")), grade && h("span.grade", grade));
     const luck = gap(shots_luck, "of bad luck", "no luck either way", "of luck");
     const fired = h("p", h("span.key.aim"), `${percent(chance)} chance, ${luck}.`);
     const other = `Engine: ${choice}, ${percent(choice_chance)}, ${gap(shots_lost, "slower", "as quick", "quicker")}.`;
-    const engines = h("p", h("span.key.best"), choice === cell ? "The engine chose it too." : other);
+    const engines = h("p", h("span.key.best"), choice === cell ? "The engine chose it too." : labelled(rules, other));
     fill(words, h(".row.spread", headline, h("h2", `Shot ${number} of ${last}`)), fired, engines);
     onstep(step);
   }

@@ -1,11 +1,12 @@
 // A whole game at a glance: skill and luck in shots, and the worst of them.
 
 import { button, card, count, h } from "../dom.js";
+import { labelled } from "../rules.js";
 
 const WORST = 5;
 
 /** `parts` are the server's answers. Their losses and luck add up. */
-export function summary(parts, steps, side, jump) {
+export function summary(rules, parts, steps, side, jump) {
   const [who, whose] = side === "you" ? ["You", "your"] : ["They", "their"];
   const total = (key) => parts.reduce((sum, part) => sum + part[key], 0);
   const figure = (title, saved, cause) => {
@@ -15,7 +16,7 @@ export function summary(parts, steps, side, jump) {
   const graded = steps.filter((step) => step.grade);
   const worst = graded.sort((a, b) => b.shots_lost - a.shots_lost).slice(0, WORST);
   const chip = (step) => {
-    const label = [h("small", step.number), `${step.shot.split(" ")[0]} +${step.shots_lost.toFixed(1)}`];
+    const label = [h("small", step.number), `${labelled(rules, step.shot.split(" ")[0])} +${step.shots_lost.toFixed(1)}`];
     return h("li", button(label, () => jump(step.number), { class: "struck" }));
   };
   const skill = figure("Skill", -total("shots_lost"), `${whose} choices`);

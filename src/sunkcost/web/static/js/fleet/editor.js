@@ -2,7 +2,7 @@
 
 import { ARROWS, Board, clamp } from "../board.js";
 import { h } from "../dom.js";
-import { cellAt, extent, isShaped, placeOf, shipCells, shipName } from "../rules.js";
+import { cellAt, extent, isShaped, labelled, placeOf, shipCells, shipName } from "../rules.js";
 import { corner, span, waysOf } from "../shapes.js";
 
 /** Whether two cells of different ships, this many rows and columns apart, break the touch rule. */
@@ -12,7 +12,7 @@ const TOO_CLOSE = {
   none: (rows, columns) => Math.max(rows, columns) <= 1,
 };
 
-export class Harbour {
+export class FleetEditor {
   /** `onchange` is told the fleet, whether it is legal, and what the last move did. */
   constructor(rules, fleet, onchange) {
     Object.assign(this, { rules, onchange, board: new Board(rules, "Your board") });
@@ -91,7 +91,7 @@ export class Harbour {
       const [cells, shaped] = [this.#cells(ship), isShaped(ship.kind)];
       const aground = cells.some((cell) => this.rules.blocked?.includes(cell)) && "on an island";
       const fault = aground || (this.ships.some((other) => clash(ship, other)) && "too close to another");
-      const where = shaped ? cells.join(" ") : `${cells[0]} to ${cells.at(-1)}`;
+      const where = labelled(this.rules, shaped ? cells.join(" ") : `${cells[0]} to ${cells.at(-1)}`);
       this.board.lay(ship.hull, cells, ship.label);
       ship.hull.classList.toggle("upright", !shaped && span(ship.ways[0])[0] > 1);
       ship.hull.classList.toggle("clash", Boolean(fault));

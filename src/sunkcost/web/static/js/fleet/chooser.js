@@ -2,20 +2,21 @@
 
 import { api, latest } from "../api.js";
 import { Refusal, button, dialog, enable, field, fill, h, memory, sentence } from "../dom.js";
-import { fleetText } from "../rules.js";
-import { Harbour } from "./harbour.js";
+import { fleetText, labelled, withLabels } from "../rules.js";
+import { FleetEditor } from "./editor.js";
 
 const HELP = "Drag a ship to move it, and tap it to turn it. By keyboard: Tab to a ship, then the arrows and R.";
+const PASTE_HELP = "Give each ship's ends, such as A1-A3, or paste a grid.";
 
 /** A fleet carries over between rules that agree in this. */
 const settingOf = ({ size, fleet, flip }) => JSON.stringify([size, fleet.map(([, form]) => form), Boolean(flip)]);
 
-export class Dock {
+export class FleetChooser {
   #dealing = null;
 
   /** `name` keeps its drafts apart from another view's. A hard-to-find fleet allows for the `profile`. */
   constructor(name, signal, { onchange, profile } = {}) {
-    Object.assign(this, { name, onchange, profile, renew: latest(signal), waters: h("") });
+    Object.assign(this, { name, onchange, profile, renew: latest(signal), board: h("") });
     const source = (label, ...how) => button(label, () => this.#deal(this.spec, ...how).catch(this.#failed));
     const [shuffle, hide] = [source("Shuffle"), source("Hard to find", { hidden: true, profile })];
     this.last = source("Last fleet", {}, "last");
@@ -27,7 +28,7 @@ export class Dock {
 
   /** Show the fleet given as text, or else the draft for these rules, or else a random one. */
   open(spec, fleet) {
-    return fleet ? this.#deal(spec, { fleet }) : this.#deal(spec, {}, this.name);
+    return fleet ? this.#deal(spec, { fleet, labelled: false }) : this.#deal(spec, {}, this.name);
   }
 
   /** Whether the fleet on show is legal, and no other is on its way. */
@@ -41,7 +42,7 @@ export class Dock {
   }
 
   /** The draft has gone into a game. */
-  launch() {
+  markPlayed() {
     memory.set(this.#key("last"), this.fleet);
     memory.set(this.#key(this.name), null);
   }
@@ -56,9 +57,9 @@ export class Dock {
     this.#changed();
     try {
       const { rules, fleet } = await api("place", { rules: spec, ...wishes }, signal);
-      Object.assign(this, { spec, rules });
-      const harbour = new Harbour(rules, memory.get(this.#key(shelf)) ?? fleet, this.#moved.bind(this));
-      fill(this.waters, harbour.element);
+      Object.assign(this, { spec: withLabels(spec, rules), rules });
+      const editor = new FleetEditor(rules, memory.get(this.#key(shelf)) ?? fleet, this.#moved.bind(this));
+      fill(this.board, editor.element);
       enable(this.last, memory.get(this.#key("last")));
       this.help.textContent = HELP + (rules.flip ? " After its turns, a shape comes mirrored." : "");
     } finally {
@@ -67,7 +68,7 @@ export class Dock {
     }
   }
 
-  /** A toast would lie behind the dialog that a dock may be in. */
+  /** A toast would lie behind the dialog that a chooser may be in. */
   #failed = (error) => {
     if (error.name !== "Refusal") throw error;
     this.problem.textContent = sentence(error.message);
@@ -84,13 +85,14 @@ export class Dock {
   }
 
   #changed() {
-    this.waters.ariaBusy = Boolean(this.#dealing);
+    this.board.ariaBusy = Boolean(this.#dealing);
     this.onchange?.();
   }
 
   #paste() {
-    const box = h("textarea", { rows: 6, spellcheck: "false", required: true }, fleetText(this.rules, this.fleet));
-    const content = [field("Fleet", box), h("p.note", "Give each ship's ends, such as A1-A5, or paste a grid.")];
+    const { rules, fleet } = this;
+    const box = h("textarea", { rows: 6, spellcheck: "false", required: true }, labelled(rules, fleetText(rules, fleet)));
+    const content = [field("Fleet", box), h("p.note", labelled(rules, PASTE_HELP))];
     dialog("Paste a fleet", "Place these ships", content, () => this.#deal(this.spec, { fleet: box.value }));
     box.select();
   }
