@@ -21,7 +21,7 @@ from sunkcost.inference.effort import Budget, Effort
 from sunkcost.inference.layouts import every_layout
 from sunkcost.inference.odds import odds
 from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.opponents.prior import make_prior
+from sunkcost.opponents.priors import make_prior
 
 SEED, LANES = 14, 100
 

@@ -21,7 +21,7 @@ from sunkcost.inference.posterior import Posterior
 from sunkcost.kernels.core.jit import Array
 from sunkcost.notation.html import board_html
 from sunkcost.opponents.learning import believed
-from sunkcost.opponents.prior import PriorSpec
+from sunkcost.opponents.priors import PriorSpec
 from sunkcost.support.lazy import lazy
 
 DEFAULT_AGENT = "champion"

@@ -28,7 +28,7 @@ from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
 from sunkcost.inference.posterior import Posterior
 from sunkcost.opponents.learning import believed
-from sunkcost.opponents.prior import PriorSpec
+from sunkcost.opponents.priors import PriorSpec
 from sunkcost.support.progress import Progress
 
 GRADES = {"blunder": 0.7, "mistake": 0.4, "inaccuracy": 0.2}

@@ -17,7 +17,8 @@ from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.opponents.prior import HUMAN_FILE, Prior, make_prior
+from sunkcost.opponents.prior import Prior
+from sunkcost.opponents.priors import HUMAN_FILE, make_prior
 
 SMALL = Rules.load(size="4x5", fleet="a 3, b 2, c 2")
 RIM = np.pad(np.zeros((8, 8), bool), 1, constant_values=True)

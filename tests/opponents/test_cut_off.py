@@ -24,7 +24,7 @@ from sunkcost import (
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
 from sunkcost.opponents.learning import Opponent
-from sunkcost.opponents.new_fleets import Fresh
+from sunkcost.opponents.new_fleets import NewFleets
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.opponents.placers.weighted import draw
 
@@ -86,7 +86,7 @@ def test_games_of_one_shot_invent_no_habit():
 @pytest.mark.parametrize("text", ["", "C3 miss, D4 miss", "C3 hit, C4 sunk 2, A1 hit, F6 miss"])
 def test_the_chance_of_the_answers_is_their_share_of_the_layouts(text):
     position = Position.parse(text, SMALL)
-    chances = Fresh(Prior(SMALL)).from_shots(Batch.of([position])).chances[:, 0]
+    chances = NewFleets(Prior(SMALL)).from_shots(Batch.of([position])).chances[:, 0]
     for touch, chance in zip(("any", "corners", "none"), chances, strict=True):
         rules = Rules.load(SMALL, touch=touch)
         exact = posterior(Position.parse(text, rules)).layouts / posterior(Position(rules)).layouts

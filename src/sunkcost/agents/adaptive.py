@@ -12,19 +12,24 @@ from sunkcost.inference.belief import UNIFORM
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.learning import Opponent, Seen
 from sunkcost.opponents.placers import adaptive
-from sunkcost.opponents.prior import HUMAN_FILE, PriorSpec, make_prior
+from sunkcost.opponents.priors import HUMAN_FILE, PriorSpec, make_prior
 from sunkcost.opponents.profiles import check_known
 
 
 class Adaptive(Agent):
-    """The champion, until an opponent shows habits: it learns them, and hides where they look last."""
+    """The champion, expecting a stranger at first: it learns their habits, and hides where they look last."""
+
+    follows_belief = True
 
     def __init__(
-        self, rules: Rules, *, layouts: int = LAYOUTS, prior: PriorSpec = "uniform", profile: str = ""
+        self, rules: Rules, *, layouts: int = LAYOUTS, prior: PriorSpec = "", profile: str = ""
     ) -> None:
         super().__init__(rules)
         self.champion, self._prior = Champion(rules, layouts=layouts), make_prior(prior, rules)
-        self.lanes, self.files = min(self.champion.lanes, 200), (*self.champion.files, HUMAN_FILE)
+        self.lanes, self.files = (
+            min(self.champion.lanes, 200),
+            (*self.champion.files, *self.champion.habits_policy.files, HUMAN_FILE),
+        )
         check_known(profile, rules)
         self.expect(profile)
 
@@ -40,11 +45,12 @@ class Adaptive(Agent):
     def begin_game(self, seeds: Array) -> None:
         self.champion.begin_game(seeds)
         # Learning waits until now, so that the last game of a match costs nothing.
+        shared = {id(each): each for each in self.start.unchanging}
         for lane, fleet in enumerate(self._revealed[: len(seeds)]):
             if fleet is None:
                 continue
             if self._opponents[lane] is self.start:
-                self._opponents[lane] = deepcopy(self.start, {id(self._prior): self._prior})
+                self._opponents[lane] = deepcopy(self.start, shared)
             self._opponents[lane].learn(fleet)
         self._revealed = []
         self._own: Batch | None = None
@@ -72,4 +78,4 @@ class Adaptive(Agent):
 
     def _informed(self, batch: Batch) -> Batch:
         """With what was learned, unless the positions come with a belief of their own."""
-        return batch.believing(self._beliefs[batch.lanes]) if batch.is_uniform else batch
+        return batch if len(batch.beliefs) else batch.believing(self._beliefs[batch.lanes])

@@ -38,6 +38,8 @@ class Agent:
     """The spec of the policy that it searches over, if it reports its `gains` over that one."""
     gains: Array = np.zeros(0)
     """[lanes]: the sum, over this game's moves, of the shots that each saves on `base`."""
+    follows_belief = False
+    """Whether its shots change with a batch's beliefs. Rules of thumb and the study's heatmaps do not."""
     is_bot = False
     """Whether it stands for someone's program or plain class, which gets just the calls promised to it."""
 

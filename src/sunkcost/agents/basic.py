@@ -39,6 +39,8 @@ class Density(Agent):
 class Exact(Agent):
     """The likeliest cell under the exact posterior; estimated where counting would take too long."""
 
+    follows_belief = True
+
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._cache = new_cache(tables(rules).mirrors)

@@ -9,7 +9,7 @@ from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Density
 from sunkcost.agents.lattice import on_lattice
 from sunkcost.agents.lattice_weights import SHIPPED, read_table
-from sunkcost.agents.policy import Policy, hunts_on_lattice, policy_path
+from sunkcost.agents.policy import Policy, choose_policies, hunts_on_lattice
 from sunkcost.agents.search import CANDIDATES, Search
 from sunkcost.agents.setting import mirrors, setting
 from sunkcost.errors import within
@@ -19,6 +19,7 @@ from sunkcost.inference.effort import (
     CLOSE,
     Budget,
     Effort,
+    exact_only,
     for_shots,
     for_volleys,
     has_few_covers,
@@ -29,6 +30,7 @@ from sunkcost.inference.odds import odds
 from sunkcost.inference.result import Odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import quick_scores
+from sunkcost.opponents.priors import HUMAN_FILE, PriorSpec, make_prior
 
 LAYOUTS = 100_000
 _AHEAD = 1 + 1e-9 * np.arange(network.CANDIDATES, 0, -1)
@@ -38,9 +40,11 @@ _AHEAD = 1 + 1e-9 * np.arange(network.CANDIDATES, 0, -1)
 class Champion(Agent):
     """The strongest: a learned policy, and an exact search once at most `layouts` layouts are left.
 
-    `policy` is a file from `tune-policy`, and `weights` one from `tune-lattice`. The network was fitted to
-    the shipped weights, so with other ones it is left out unless it is named.
+    `prior` is what it believes of the fleet. `policy` is a file from `tune-policy`, and `weights` one from
+    `tune-lattice`. The network was fitted to the shipped weights, so with other ones it must be named.
     """
+
+    follows_belief = True
 
     def __init__(
         self,
@@ -48,22 +52,24 @@ class Champion(Agent):
         *,
         layouts: int = LAYOUTS,
         candidates: int = CANDIDATES,
+        prior: PriorSpec = "uniform",
         policy: str | Policy = "",
         weights: str = "",
     ) -> None:
         super().__init__(rules)
         within("layouts", layouts, 0, 10**8)
         within("candidates", candidates, 1, 1000)
-        self.files, files = (Path(weights or SHIPPED),), {"policy": policy, "weights": weights}
-        table, hunts = read_table(self.files[0]), hunts_on_lattice(rules)
-        if isinstance(policy, str):
-            path = Path(policy) if policy else None if weights and hunts else policy_path(rules)
-            self.files += (path,) if path else ()
-            policy = Policy.read(path, rules) if path else Policy.untuned(rules)
-        self.policy, self.lanes = policy, 50 if layouts else 250
-        self.quick = on_lattice(table) if hunts else policy.margins(rules)
+        self.belief, table = make_prior(prior, rules).belief, read_table(Path(weights or SHIPPED))
+        own_table = bool(weights) and hunts_on_lattice(rules)
+        self.policy, self.habits_policy = choose_policies(rules, policy, shipped=not own_table)
+        self.files = (Path(weights or SHIPPED), *self.policy.files)
+        if not self.belief.is_uniform:
+            self.files += (*self.habits_policy.files, HUMAN_FILE)
+        self.quick = on_lattice(table) if hunts_on_lattice(rules) else self.policy.margins(rules)
         self.search, self.effort = Search(self.quick, layouts, candidates), _effort(rules)
-        if not rules.limit:
+        self.lanes = 50 if layouts else 250
+        if not rules.limit and self.belief.is_uniform:
+            files = {"policy": policy, "weights": weights}
             options = "".join(f",{key}={value}" for key, value in files.items() if value)
             self.base = f"champion:layouts={layouts},candidates=1{options}"
 
@@ -75,9 +81,11 @@ class Champion(Agent):
         return odds(batch, for_shots(batch.effort, self.rules, quick))
 
     def scores(self, batch: Batch) -> Array:
+        batch = self._informed(batch)
         return self.rank(batch, self.odds(batch).placements)
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
+        batch = self._informed(batch)
         found = self.odds(batch)
         chosen = self.aim(batch, found.placements, counts)
         if len(lost := np.flatnonzero(found.totals == 0)):
@@ -86,17 +94,24 @@ class Champion(Agent):
             chosen[lost, : counts[lost].max()] = other.shoot(batch.take(lost).uniform, counts[lost])
         return self.searched(batch, chosen, counts)
 
+    def _informed(self, batch: Batch) -> Batch:
+        return batch if len(batch.beliefs) or self.belief.is_uniform else batch.believing(self.belief)
+
     def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
         if counts.max() == volley_size(self.rules) == 1:
             return super().aim(batch, chances, counts)
         return volleys.choose(batch, chances, counts, volleys.Premiums())
 
     def rank(self, batch: Batch, chances: Array) -> Array:
-        """The quick policy's scores, with the best few handed out again in the network's order."""
-        scores = self.quick_scores(batch, chances)
-        if self.policy.layers:
-            cells, inputs = network.candidates(batch, chances, scores)
-            order = network.costs(self.policy.layers, inputs).argsort(kind="stable")
+        scores = self.refined(self.policy, batch, chances, self.quick_scores(batch, chances))
+        return scores if batch.is_uniform else self.refined(self.habits_policy, batch, chances, scores)
+
+    def refined(self, policy: Policy, batch: Batch, chances: Array, scores: Array) -> Array:
+        """The scores, with the best few handed out again in the order of the policy's network."""
+        if policy.layers:
+            traits = self.odds(batch).traits if policy.habits else None
+            cells, inputs = network.candidates(batch, chances, scores, traits)
+            order = network.costs(policy.layers, inputs).argsort(kind="stable")
             best = -np.sort(-scores)[:, : cells.shape[1]]
             np.put_along_axis(scores, np.take_along_axis(cells, order, 1), best * _AHEAD[: cells.shape[1]], 1)
         return scores
@@ -108,7 +123,8 @@ class Champion(Agent):
         """[games]: whether a position seems small enough to search."""
         if batch.undecided or not self.search.layouts:
             return np.zeros(len(batch), bool)
-        found = self.odds(batch) if batch.is_uniform else odds(batch.uniform, self.effort)
+        counted = exact_only(batch.tables) if batch.effort is Effort.ADVICE else self.effort
+        found = self.odds(batch) if batch.is_uniform else odds(batch.uniform, counted)
         return np.asarray(sizes(found) <= self.search.layouts / batch.haste)
 
     def searched(self, batch: Batch, chosen: Array, counts: Array) -> Array:

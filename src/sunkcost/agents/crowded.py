@@ -26,6 +26,7 @@ class Crowded(Agent):
     In bulk play a move is exact if its sweep fits in `kilobytes`.
     """
 
+    follows_belief = True
     lanes = 200
 
     def __init__(

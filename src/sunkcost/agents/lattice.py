@@ -52,6 +52,8 @@ class Hunter(Agent):
 class Lattice(Agent):
     """Strong and very quick: hunts on the lattice that ends the game soonest, or as `crowded` or `salvo`."""
 
+    follows_belief = True
+
     def __init__(self, rules: Rules, *, weights: str = "") -> None:
         super().__init__(rules)
         self.files = (Path(weights or SHIPPED),)

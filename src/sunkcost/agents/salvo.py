@@ -25,6 +25,7 @@ DEFAULT_POLICY = "balanced"
 class Salvo(Agent):
     """Chooses a volley's cells together, weighing ships found against ships sunk."""
 
+    follows_belief = True
     lanes = 250
 
     def __init__(self, rules: Rules, *, policy: str = DEFAULT_POLICY, samples: int = VOLLEY_SAMPLES) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from sunkcost.agents.base import Agent
 from sunkcost.game import Fleet, Position
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.belief import UNIFORM, Belief
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import decided
 from sunkcost.inference.tables import tables
 from sunkcost.opponents.placers.base import Placer
@@ -23,7 +23,8 @@ class Seat:
     A lone question needs only `begin_game` and `shoot`. A bot's fault raises InputError.
     """
 
-    def __init__(self, agent: Agent, belief: Belief = UNIFORM) -> None:
+    def __init__(self, agent: Agent, belief: Belief | None = None) -> None:
+        """A `belief` takes the place of any that the agent has of its own."""
         self.agent, self._belief, self._game = agent, belief, -1
         agent.begin_match(1)
 
@@ -58,7 +59,8 @@ class Seat:
     def batch(self, position: Position) -> Batch:
         """The position as the agent is given it."""
         if not self._last or self._last[0] is not position:
-            self._last = position, Batch.of([position]).believing(self._belief)
+            batch = Batch.of([position])
+            self._last = position, batch.believing(self._belief) if self._belief else batch
             self._last[1].seeds[0] = self.seed
         return self._last[1]
 

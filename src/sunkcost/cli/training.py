@@ -14,6 +14,7 @@ from sunkcost.game import Rules
 
 Folder = Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")]
 WeightsOut = Annotated[Path, Option(help="The weights to write.")]
+Habits = Annotated[bool, Option("--habits", help="For opponents who do not hide uniformly at random.")]
 
 
 @with_rules
@@ -75,6 +76,7 @@ def train_forecast(
     rules: Rules,
     workers: Pool,
     out: Folder = None,
+    habits: Habits = False,
     games: Games = 20_000,
     epochs: Annotated[int, Option(help="Passes over those games.")] = 30,
     seed: Seed = 0,
@@ -86,7 +88,14 @@ def train_forecast(
     """
     with progress_bar("Training") as progress:
         notes = sunkcost.train_forecast(
-            rules, out=out, games=games, epochs=epochs, seed=seed, workers=workers, progress=progress
+            rules,
+            out=out,
+            habits=habits,
+            games=games,
+            epochs=epochs,
+            seed=seed,
+            workers=workers,
+            progress=progress,
         )
     answer(json, notes, f"Wrote {notes['model']}. Its error for one move is {notes['error']:.2f} shots.")
 
@@ -194,11 +203,12 @@ def tune_lattice(
 def tune_policy(
     rules: Rules,
     out: Folder = None,
+    habits: Habits = False,
     games: Games = 100_000,
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
     """Tune `champion` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
-        notes = sunkcost.tune_policy(rules, out=out, games=games, seed=seed, progress=progress)
+        notes = sunkcost.tune_policy(rules, out=out, habits=habits, games=games, seed=seed, progress=progress)
     answer(json, notes, f"Wrote {notes['policy']}.")

@@ -14,9 +14,8 @@ from sunkcost.forecast.model import Model, features
 from sunkcost.game import volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cases import split
-from sunkcost.inference.effort import Effort, has_many_ships
-from sunkcost.inference.odds import odds
-from sunkcost.inference.result import Odds
+from sunkcost.inference.effort import Effort, has_few_covers
+from sunkcost.inference.odds import can_blend, odds
 from sunkcost.inference.tables import unpack
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
@@ -62,10 +61,13 @@ class _Outcomes(NamedTuple):
 def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
     """Of each of the `volleys` [n, shots], in the one position of a batch."""
     rules, (n, shots), (cases, _, copies) = position.rules, volleys.shape, split(position)
-    found, model = _odds(cases), Model.load(rules)
+    found, model = odds(cases), Model.load(rules, not position.is_uniform)
     volley, case = np.divmod(np.arange(n * len(cases)), len(cases))
     shares = copies.astype(float) * found.totals if position.undecided else np.ones(1)
     start = replace(cases, effort=Effort.ROUGH).take(case)
+    if shots > 1 and not (has_few_covers(rules) or can_blend(start)):
+        # No odds under this belief are quick enough for all of a volley's outcomes.
+        start, model = start.uniform, Model.load(rules)
     now = _Outcomes(start, found.placements[case], shares[case], volley, np.zeros(len(case), bool))
     most = min(max(_CHANCES // (found.placements[0].size * shots), 4), _OUTCOMES)
     for cells in volleys.T:
@@ -97,7 +99,7 @@ def _searched(position: Batch, outcomes: Batch, make: Maker) -> Array | None:
 
 def _estimated(now: _Outcomes, volleys: int, model: Model) -> Array:
     """[volleys, struck]: weighted sums of the model's estimate."""
-    found = replace(_odds(now.batch), placements=now.placements)
+    found = replace(odds(now.batch), placements=now.placements)
     return now.sums(model.shots_left(features(found)), volleys)
 
 
@@ -118,17 +120,12 @@ def _fire(now: _Outcomes, cells: Array, most: int = _OUTCOMES) -> tuple[_Outcome
     weights = _thinned(weights, now.volley[answers["game"]], most)
     answers, weights = answers[weights > 0], weights[weights > 0]
     batch, before = after(now.batch, cells, answers), answers["game"]
-    found = _odds(batch)
+    found = odds(batch)
     placements, lost = found.placements.copy(), found.totals == 0
     # Among many open hits rough odds find no fleet. The odds before the shot then stand in.
     placements[lost] = now.placements[before[lost]] * unpack(batch.boards.allowed[lost])
     then = _Outcomes(batch, placements, weights, now.volley[before], now.struck[before])
     return then, answers["mark"] >= HIT
-
-
-def _odds(batch: Batch) -> Odds:
-    """With many ships, a belief has no odds that are quick enough for every outcome."""
-    return odds(batch.uniform if batch.effort is Effort.ROUGH and has_many_ships(batch.rules) else batch)
 
 
 def _thinned(weights: Array, volley: Array, most: int) -> Array:

@@ -12,6 +12,7 @@ that many times. Otherwise a short random walk from the true fleet, itself a fai
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from sunkcost.forecast.model import Model, features
 from sunkcost.game import Rules, describe
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import (
+    CHECK,
     CLOSE,
     FULL_COUNT,
     SHORT_COUNT,
@@ -104,8 +106,11 @@ def account(
 
 
 def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> Iterator[Move]:
-    """With `nearly`, close odds stand in for the right ones where there are any: for training only."""
-    games, branches = np.arange(len(played)), Batch.empty(rules, played.seeds)
+    """With `nearly`, and under any belief, the chances are only nearly right: for training only."""
+    games, branches = (
+        np.arange(len(played)),
+        replace(Batch.empty(rules, played.seeds), beliefs=played.beliefs),
+    )
     quick = odds(branches, Effort.ROUGH)
     inputs = features(quick)
     for n in range(played.boards.shots.max()):
@@ -116,7 +121,9 @@ def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> I
         said["game"], said["mark"] = np.arange(len(games)), played.boards.marks[games, cells]
         said["ships"], said["revealed"] = log["ships"], log["revealed"]
         # An estimate may have given no chance to the answer that came.
-        if nearly and _is_countable(rules):
+        if not batch.is_uniform:
+            chances = _corrected(batch, quick.placements[rows])
+        elif nearly and _is_countable(rules):
             chances = odds(batch, effort=CLOSE).placements
         else:
             chances = _chances(batch, quick.placements[rows], fleets[games], cells)
@@ -146,6 +153,15 @@ def _chances(batch: Batch, quick: Array, fleets: Array, cells: Array) -> Array:
         right[missed] = _walked(batch, few[missed], fleets, cells)
         chances[few] += _ONE_IN * (right - quick[few])
     return chances
+
+
+def _corrected(batch: Batch, quick: Array) -> Array:
+    """Quick odds under beliefs, of which some are checked by samples."""
+    if len(few := np.flatnonzero(batch.move_seeds(_STREAM) % _ONE_IN == 0)):
+        sampled = odds(batch.take(few), CHECK)
+        errors = (sampled.placements - quick[few]) * (sampled.totals > 0)[:, None, None]
+        quick[few] += _ONE_IN * errors
+    return quick
 
 
 def _walked(batch: Batch, games: Array, fleets: Array, cells: Array) -> Array | float:

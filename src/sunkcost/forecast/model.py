@@ -15,7 +15,7 @@ from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.game.file_stem import file_stem
 from sunkcost.inference import layers
-from sunkcost.inference.result import Odds
+from sunkcost.inference.result import TRAITS, Odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.features import EACH, WHOLE, describe
@@ -29,9 +29,9 @@ ROUGH_ERROR = 0.3
 _UNFOUND, _STATES, _TIME = map(EACH.index, ("unfound", "cells left", "lattice time"))
 
 
-def own_path(rules: Rules) -> Path:
-    """Where a user's own model for these rules is kept."""
-    return data_folder("models") / f"{file_stem(rules)}.json"
+def own_path(rules: Rules, habits: bool = False) -> Path:
+    """Where a user's own model for these rules is kept: for uniform fleets, or for any other belief."""
+    return data_folder("models") / f"{file_stem(rules)}{'_habits' * habits}.json"
 
 
 @lru_cache(maxsize=8)
@@ -53,7 +53,9 @@ def features(found: Odds) -> Array:
     cleared = (shapes[..., :_STATES].sum(axis=2) * _margins(rules)).sum(axis=1)
     hunt *= np.exp(-cleared / np.maximum(whole[:, WHOLE.index("open")], 1))
     finishing = unfound.sum(axis=1) / 2 + whole[:, WHOLE.index("doubt")]
-    return np.column_stack([whole[:, 0] + hunt + finishing, whole, shapes.reshape(len(whole), -1)])
+    return np.column_stack(
+        [whole[:, 0] + hunt + finishing, whole, shapes.reshape(len(whole), -1), found.traits]
+    )
 
 
 class ModelFile(Format):
@@ -84,24 +86,23 @@ class Model:
     """In shots: the root mean square by which its figure for a position differs from that after one move."""
 
     @staticmethod
-    def load(rules: Rules) -> "Model":
-        """The user's own for these rules, or else the shipped one, or else the rough one."""
-        for path in (own_path(rules), SHIPPED / own_path(rules).name):
+    def load(rules: Rules, habits: bool = False) -> "Model":
+        """The user's own for these rules, or else the shipped one, or else the next best."""
+        own = own_path(rules, habits)
+        width = 1 + len(WHOLE) + len(tables(rules).geometry.placements) * len(EACH) + habits * len(TRAITS)
+        for path in (own, SHIPPED / own.name):
             if path.is_file():
-                stored, shapes = _read(path, path.stat().st_mtime_ns), len(tables(rules).geometry.placements)
-                if (stored.scope, stored.widths[0]) != (
-                    file_stem(rules),
-                    1 + len(WHOLE) + shapes * len(EACH),
-                ):
+                stored = _read(path, path.stat().st_mtime_ns)
+                if (stored.scope, stored.widths[0]) != (path.stem, width):
                     raise InputError(f"{path} is a model for other rules than its name says")
                 return Model(stored.layers(), stored.error)
-        return Model([])
+        return Model.load(rules) if habits else Model([])
 
-    def stored(self, rules: Rules, **notes: object) -> ModelFile:
+    def stored(self, path: Path, **notes: object) -> ModelFile:
         widths = [len(layer) - 1 for layer in self.layers] + [1]
         weights = layers.encode(self.layers)
         return ModelFile(
-            version=1, scope=file_stem(rules), error=self.error, widths=widths, **notes, weights=weights
+            version=1, scope=path.stem, error=self.error, widths=widths, **notes, weights=weights
         )
 
     @property
@@ -111,6 +112,10 @@ class Model:
     def shots_left(self, inputs: Array) -> Array:
         """[games], from their `features`."""
         rough, hits_left, values = inputs[:, 0], inputs[:, 1], inputs
+        if (
+            self.layers
+        ):  # A model for uniform fleets may stand in under a belief, whose traits it cannot read.
+            values = np.ascontiguousarray(inputs[:, : len(self.layers[0]) - 1])
         for depth, layer in enumerate(self.layers):
             values = dense(values, layer, depth < len(self.layers) - 1)
         shots = np.maximum(rough + values[:, 0], hits_left) if self.layers else rough

@@ -29,7 +29,6 @@ from sunkcost.kernels.core.rng import derive
 
 _MARKS = {"miss": MISS, "hit": HIT, "sunk": SUNK}
 _RESULTS = {mark: result for result, mark in _MARKS.items()}
-_NO_BELIEFS = np.empty(0, object)
 _OPENING = 12
 """For this many shots, many games of a batch are in the same position."""
 
@@ -50,8 +49,9 @@ class Batch:
     """[games] or empty: the positions that it was made of, for what the arrays do not hold."""
     undecided: bool = False
     """Whether a line on sunk ships leaves a choice. `allowed` then suits any, and `odds` sums the cases."""
-    beliefs: Array = field(default_factory=lambda: _NO_BELIEFS)
-    """[games] of `Belief`, or empty if every layout is equally likely in all of them."""
+    beliefs: Array = field(default_factory=lambda: np.empty(0, object))
+    """[games] of `Belief`, or empty if nothing is said of them. An agent may then bring its own, or take
+    every layout as equally likely."""
     haste: float = 1.0
     """Its odds and searches get so many times less work than usual."""
     known: dict[Any, Any] = field(default_factory=dict, init=False)
@@ -124,24 +124,27 @@ class Batch:
 
     @property
     def is_uniform(self) -> bool:
-        return not len(self.beliefs)
+        return self.belief().is_uniform
+
+    @property
+    def most_ways(self) -> int:
+        return 0 if self.is_uniform else max(len(belief.ways) for belief in set(self.beliefs))
 
     @property
     def uniform(self) -> "Batch":
-        """The same positions without their beliefs."""
-        return self if self.is_uniform else self._unbelieving
+        """The same positions, with every layout equally likely."""
+        return self if self.is_uniform else self._uniform
 
     @cached_property
-    def _unbelieving(self) -> "Batch":
-        return replace(self, beliefs=_NO_BELIEFS)
+    def _uniform(self) -> "Batch":
+        return self.believing(UNIFORM)
 
     def belief(self, game: int = 0) -> Belief:
-        return UNIFORM if self.is_uniform else self.beliefs[game]
+        return self.beliefs[game] if len(self.beliefs) else UNIFORM
 
     def believing(self, beliefs: Belief | Array) -> "Batch":
         """Under one belief, or one for each game. All of them must be uniform, or none."""
-        each = np.full(len(self), beliefs, object)
-        return self.uniform if each[0].is_uniform else replace(self, beliefs=each)
+        return replace(self, beliefs=np.full(len(self), beliefs, object))
 
     def move_seeds(self, purpose: int = 0) -> Array:
         """[games]: a seed for this move alone. Give each use of randomness in a move its own `purpose`."""
@@ -156,7 +159,7 @@ class Batch:
             lanes=self.lanes[games],
             unordered=self.unordered[games],
             given=self.given and tuple(self.given[game] for game in games),
-            beliefs=self.beliefs if self.is_uniform else self.beliefs[games],
+            beliefs=self.beliefs[games] if len(self.beliefs) else self.beliefs,
         )
 
     def distinct(self, tags: Array | int = 0) -> tuple["Batch", Array]:

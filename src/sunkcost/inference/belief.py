@@ -20,6 +20,10 @@ class Way(NamedTuple):
     touch: str  # The touch rule that the opponent keeps to, which may be stricter than the game's.
     weights: Array  # [ships, slots]
     total: float  # The weight of all fleets.
+    name: str = ""
+    habit: str = ""  # What its weights say, to follow the words "They seem to".
+    jostling: Array | float = 1.0
+    """[ships, slots]: on the empty board, each placement's true chance over the quick estimate of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,8 @@ class Belief:
     fleets: Array = field(default_factory=lambda: np.empty((0, 0), np.int64))
     """[n, ships]: whole fleets that may come again."""
     shares: Array = field(default_factory=lambda: np.empty(0))  # [n]
+    prior: str = "uniform"
+    """The spec of the prior that it grew from."""
 
     @property
     def is_uniform(self) -> bool:

@@ -22,7 +22,7 @@ LONGEST_COUNT = 10**12
 class Effort(Enum):
     ROUGH = "a few microseconds, for many positions a move"
     BULK = "one move of many games"
-    SETUP = "a tenth of a second"
+    SETUP = "a few milliseconds, for a total that is right to a percent or two"
     ADVICE = "about two seconds, or ten where sampling is hard, while a person waits"
     EXACT = "exact, if that can be done in a quarter of an hour"
 
@@ -47,14 +47,17 @@ class Budget(NamedTuple):
             return self
         less = {name: ceil(getattr(self, name) / haste) for name in ("sweep", "count", "temper")}
         few = min(self.populations, max(round(self.populations / haste), 4))
-        sample = max(int(self.sample * self.populations / few / haste), min(self.sample, 200))
-        return self._replace(populations=few, sample=sample, **less)
+        for name, fleets in ("sample", self.sample), ("slide", self.slide):
+            less[name] = max(int(fleets * self.populations / few / haste), min(fleets, 200))
+        return self._replace(populations=few, **less)
 
 
 CLOSE = Budget(estimate=True, overlaps=True)
 """For few ships that may touch: nearly exact odds in a few microseconds."""
 SHORT_COUNT, FULL_COUNT, SHORT_SWEEP = Budget(count=10**5), Budget(count=10**8), Budget(sweep=BULK_BYTES)
 """Exact odds or none."""
+CHECK = Budget(slide=64)
+MEAN_FIELD = Budget(estimate=True)
 PLAYOUT = Budget(count=10**5, slide=32)
 
 
@@ -106,14 +109,19 @@ def for_shots(effort: Effort, rules: Rules, quick: Effort | Budget) -> Effort | 
     return effort if effort in (Effort.ADVICE, Effort.EXACT) and not has_few_covers(rules) else quick
 
 
-def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0) -> Budget:
-    """For uniform fleets, or for each of a belief's `ways` to hide."""
+def exact_only(t: Tables) -> Budget:
+    """What advice spends on counting uniform fleets."""
+    return budget_for(Effort.ADVICE, t)._replace(sample=0, temper=0)
+
+
+def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0, portion: float = 1.0) -> Budget:
+    """For uniform fleets, or for one of a belief's `ways`, which gets this `portion` of the samples."""
     if isinstance(effort, Budget):
         return effort
     rules, words = t.rules, t.everywhere.shape[1]
     many, squared = has_many_ships(rules), len(rules.fleet) ** 2
     if ways and effort in (Effort.ROUGH, Effort.BULK):
-        return Budget(estimate=True) if has_few_covers(rules) else Budget(sample=SAMPLES)
+        return Budget(sample=ceil(portion * SAMPLES * (2 if effort is Effort.BULK else 0.5)) + 50)
     if effort is Effort.ROUGH:
         if has_mean_field(rules):
             return Budget(sweep=BULK_BYTES // 4, estimate=True)
@@ -128,10 +136,16 @@ def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0) -> Budget:
     if effort is Effort.EXACT:
         return Budget(sweep=sweeps * EXACT_BYTES, count=10**8, long_count=LONGEST_COUNT)
     if effort is Effort.SETUP:
-        return Budget(sweep=sweeps * 10**8 // 3, count=10**8, sample=500_000 // squared)
+        return Budget(sweep=many * BULK_BYTES, count=10**6, slide=50_000 // squared, sample=2 * SAMPLES)
     fleets = min(max(2_500_000 // (squared * words), 500), 20_000)
-    sampling = Budget(sample=fleets, populations=16, temper=8 * 10**9 // (2 if ways > 1 else 1))
+    sampling = Budget(sample=fleets, populations=16, temper=ceil(8e9 * portion / (2 if ways > 1 else 1)))
     if not ways:
         return sampling._replace(sweep=sweeps * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
-    work, fleets = 75 * 10**7 // ways, max(fleets // (3 * ways), 200)
-    return sampling._replace(sweep=sweeps * work // 3, count=work, sample=fleets)
+    work = 75 * 10**7 // ways**2
+    # Sliding takes out much of the noise where ships have room to slide.
+    amount = (
+        {"sample": max(int(fleets * portion / 2), 30)}
+        if many
+        else {"sample": 0, "slide": max(int(fleets * portion / 10), 30)}
+    )
+    return sampling._replace(sweep=sweeps * work // 3, count=work, **amount)

@@ -16,12 +16,10 @@ from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.effort import Budget, has_mean_field
 from sunkcost.inference.long_count import count_cost, wait_for
 from sunkcost.inference.proposals import Guess
-from sunkcost.inference.result import Odds, is_settled
+from sunkcost.inference.result import Odds
 from sunkcost.inference.sweep import MOST_WAYS, corners, swept, whole_number
-from sunkcost.inference.tables import unpack
 from sunkcost.inference.tempering import Ladders
 from sunkcost.inference.witness import search
-from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
@@ -65,12 +63,11 @@ def _long_count(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
 
 
 def _estimate(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
-    """The walk over the covers of the hits, or the mean field, which gives no total."""
-    if weights is not None or not has_mean_field(batch.rules):
-        given = NO_WEIGHTS if weights is None else weights
-        overlaps = budget.overlaps and weights is None
-        return Odds.of(batch, budget, *estimate_all(batch.geometry, batch.boards, given, overlaps))
-    chances = mean_field(batch.geometry, corners(batch.rules), batch.boards)
+    """The mean field, which gives no total; or for uniform fleets only, the walk over the hits' covers."""
+    if not has_mean_field(batch.rules):
+        return Odds.of(batch, budget, *estimate_all(batch.geometry, batch.boards, budget.overlaps))
+    given = NO_WEIGHTS if weights is None else weights
+    chances = mean_field(batch.geometry, corners(batch.rules), batch.boards, given)
     return Odds.of(batch, budget, np.ones(len(batch)), chances)
 
 
@@ -90,10 +87,11 @@ def _sampled(batch: Batch, weights: Array | None, budget: Budget, sliding: bool)
     totals[totals == 0] = np.nan
     noise = np.stack(covered, axis=1) - np.mean(covered, axis=0)[:, None]
     found = Odds.of(batch, budget, totals / budget.populations, sums / totals[:, None, None])
-    for game, cells in enumerate(spread(g, found.placements) if budget.temper else ()):
-        if not is_settled(found.totals[game], cells, noise[game]):
+    found.noise[:] = noise
+    for game in range(games) if budget.temper else ():
+        if not found.is_sure(game):
             found.totals[game] = np.nan
-    return replace(found, noise=noise)
+    return found
 
 
 def _temper(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
@@ -124,22 +122,3 @@ METHODS: dict[str, Callable[[Batch, Array | None, Budget], Odds]] = {
     "temper": _temper,
 }
 """By the field of a `Budget` that pays for each."""
-
-
-def overlap_discount(batch: Batch, weights: Array, totals: Array, chances: Array) -> Array:
-    """[games]: the factor that corrects the total weight found by the walk.
-
-    The walk lets ships not yet found overlap each other. On the empty board, `totals` says by how much
-    that overstates the weight, and the same discount for each pair of such ships is applied here.
-    """
-    ships, unfound = weights.shape[1], unfound_chances(batch, chances).sum(axis=2)
-    pairs = unfound.sum(axis=1) ** 2 - np.square(unfound).sum(axis=1)
-    return np.asarray((totals / weights.sum(axis=2).prod(axis=1)) ** (pairs / max(ships * (ships - 1), 1)))
-
-
-def unfound_chances(batch: Batch, chances: Array) -> Array:
-    """The `chances` [games, ships, slots], with 0 for each placement that covers a hit."""
-    g, (games, hits) = batch.geometry, np.nonzero(batch.boards.marks >= HIT)
-    struck = np.zeros_like(batch.boards.allowed)
-    np.bitwise_or.at(struck, games, g.through[g.shape, hits[:, None]])
-    return np.where(unpack(struck), 0, chances)

@@ -1,17 +1,27 @@
 """The odds of a batch of positions under their beliefs, each by the best method that its budget allows."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from sunkcost.game import TOUCH
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.cases import split
-from sunkcost.inference.effort import Budget, Effort, budget_for
-from sunkcost.inference.methods import METHODS, overlap_discount
+from sunkcost.inference.effort import (
+    MEAN_FIELD,
+    Budget,
+    Effort,
+    budget_for,
+    has_few_covers,
+    has_mean_field,
+    is_crowded,
+)
+from sunkcost.inference.methods import METHODS
 from sunkcost.inference.proposals import usable
 from sunkcost.inference.result import FAVOUR, Odds
 from sunkcost.inference.tables import unpack
+from sunkcost.inference.ways import add_estimates, blend
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.wrecks import settle
 from sunkcost.kernels.sample.density import density
@@ -40,13 +50,23 @@ def per_ship_density(batch: Batch, favour: float = FAVOUR) -> Array:
 def _find(batch: Batch, effort: Effort | Budget) -> Odds:
     if batch.undecided:
         return _over_cases(batch, effort)
-    if not batch.is_uniform:
-        return _over_ways(batch, effort)
-    return _solve(batch, None, _budget(batch, effort))
+    found = _solve(batch, None, _budget(batch, effort)) if batch.is_uniform else _over_ways(batch, effort)
+    for game in np.flatnonzero(~found.exact & (found.totals > 0)) if _budget(batch, effort).temper else ():
+        np.maximum(found.placements[game], UNSEEN * _possible(batch, game), out=found.placements[game])
+    return found
 
 
-def _budget(batch: Batch, effort: Effort | Budget, ways: int = 0) -> Budget:
-    return budget_for(effort, batch.tables, ways).hurried(batch.haste)
+def _possible(batch: Batch, game: int) -> Array:
+    """[ships, slots]: the placements that are not proved to have no chance in some way to hide."""
+    ways, flags = weighted.ways(batch, game), np.zeros(batch.tables.by_placement(1)[1:], bool)
+    for touch in {way.touch for way in ways}:
+        weights = None if batch.is_uniform else np.sum([w.weights for w in ways if w.touch == touch], axis=0)
+        flags |= unpack(usable(weighted.under(batch, touch), game, weights))
+    return flags
+
+
+def _budget(batch: Batch, effort: Effort | Budget, ways: int = 0, portion: float = 1.0) -> Budget:
+    return budget_for(effort, batch.tables, ways, portion).hurried(batch.haste)
 
 
 def _solve(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
@@ -61,9 +81,6 @@ def _solve(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     lost = np.isnan(found.totals)
     found.totals[lost], found.placements[lost], found.exact[lost], found.layouts[lost] = 0, 0, False, None
     found.noise[lost] = 0
-    for game in np.flatnonzero(~found.exact & ~lost).tolist() if budget.temper else ():
-        possible = unpack(usable(batch, game, None if weights is None else weights[game]))
-        np.maximum(found.placements[game], UNSEEN * possible, out=found.placements[game])
     return found
 
 
@@ -75,31 +92,65 @@ def _over_cases(batch: Batch, effort: Effort | Budget) -> Odds:
     layouts[:] = 0 if batch.is_uniform else None
     if len(games):
         found = _find(cases, effort)
-        summed.add(games, copies, found)
-        for game, count, more in zip(games, copies, found.layouts, strict=True):
+        for row, (game, count, more) in enumerate(zip(games, copies, found.layouts, strict=True)):
+            summed.add(game, count, found, row)
+            summed.by_way[game, : found.by_way.shape[1]] += count * found.by_way[row]
             layouts[game] = None if layouts[game] is None or more is None else layouts[game] + count * more
     return summed.normalised()
 
 
 def _over_ways(batch: Batch, effort: Effort | Budget) -> Odds:
     """Each way to hide counts for its share of the belief, times the chance that it gives to the position."""
-    most = max(len(belief.ways) for belief in batch.beliefs)
+    quick = effort in (Effort.ROUGH, Effort.BULK)
+    if quick and can_blend(batch):
+        return _blended(batch, effort)
     mixed = Odds.blank(batch, _budget(batch, effort), total=0.0)
-    for touch in TOUCH:
-        rows = [(n, way) for n, each in enumerate(batch.beliefs) for way in each.ways if way.touch == touch]
-        if not rows:
-            continue
-        games, ways = np.array([game for game, _ in rows]), [way for _, way in rows]
-        weights, totals = np.array([way.weights for way in ways]), np.array([way.total for way in ways])
-        strict = weighted.under(batch.take(games), touch)
-        budget = _budget(strict, effort, most)
-        found, scales = _solve(strict, weights, budget), [way.share for way in ways] / totals
-        if budget.estimate:
-            scales *= overlap_discount(strict, weights, totals, found.placements)
-        mixed.add(games, scales, found)
+    if quick and has_few_covers(batch.rules):
+        add_estimates(batch, mixed)
+    else:
+        for game in range(len(batch)):
+            _add_ways(batch, game, effort, mixed)
     for game, belief in enumerate(batch.beliefs):
         if len(belief.shares):
             recalled = weighted.agreeing(batch, game, belief.fleets, belief.shares)
             mixed.totals[game] += recalled.weights.sum()
             mixed.placements[game] += recalled.by_placement(mixed.placements.shape[2])
     return mixed.normalised()
+
+
+def can_blend(batch: Batch) -> bool:
+    """A blend gives no total, and so cannot be weighed against whole fleets."""
+    crowded = is_crowded(batch.rules) and has_mean_field(batch.rules)
+    return crowded and not any(len(belief.shares) for belief in set(batch.beliefs))
+
+
+def _blended(batch: Batch, effort: Effort | Budget) -> Odds:
+    opening = odds(weighted.empty_board(batch.rules, batch.rules.touch), MEAN_FIELD).placements
+    shares, weights = blend(batch, odds(batch.uniform, MEAN_FIELD).placements, opening)
+    found = _solve(batch, weights, _budget(batch, effort))
+    return replace(found, by_way=shares * found.totals[:, None], exact=np.zeros(len(batch), bool))
+
+
+def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> None:
+    """Solve one position for each of its ways, with most of the work going to the likely ones."""
+    one, ways = batch.take(np.array([game])), batch.belief(game).ways
+    likely = (
+        odds(one, Effort.BULK).shares[0] if effort is Effort.ADVICE and len(ways) > 1 else np.zeros(len(ways))
+    )
+    portions = (likely + 0.2 / len(ways)) / (likely.sum() + 0.2)
+    strict = {way.touch: weighted.under(one, way.touch) for way in ways}
+    budgets = [
+        _budget(strict[way.touch], effort, len(ways), n) for way, n in zip(ways, portions, strict=True)
+    ]
+    # Tempering is slow, and is not needed where the samples of the ways are sure enough between them.
+    for tempering in (False, True):
+        summed = Odds.blank(one, budgets[0], total=0.0)
+        for column, (way, budget) in enumerate(zip(ways, budgets, strict=True)):
+            budget = budget if tempering else budget._replace(temper=0)
+            found = _solve(strict[way.touch], way.weights[None], budget)
+            summed.add(0, way.share / way.total, found)
+            mixed.by_way[game, column] = way.share / way.total * found.totals[0]
+        summed = summed.normalised()
+        if not budgets[0].temper or summed.is_sure():
+            break
+    mixed.add(game, 1.0, summed)

@@ -1,5 +1,6 @@
 """The odds of one position, as a person is shown them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from sunkcost.errors import InputError
 from sunkcost.game import Position
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import POOR, Effort
+from sunkcost.inference.effort import POOR, Effort, exact_only
 from sunkcost.inference.long_count import out_of_reach
 from sunkcost.inference.odds import UNSEEN, odds
+from sunkcost.inference.reading import Share, reading
 from sunkcost.inference.sunk import afloat_chances
 from sunkcost.kernels.core.jit import Array
 from sunkcost.notation.html import board_html
@@ -17,17 +19,24 @@ from sunkcost.notation.html import board_html
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """What a position says about the fleet. Without a prior, the layouts that agree are equally likely."""
+    """What a position says about the fleet, under a belief about how it was hidden."""
 
     position: Position
     grid: Array
     """[letters, numbers]: each cell's chance of holding a ship."""
     layouts: int | None
-    """How many layouts agree with the position; None if sampled."""
+    """How many layouts agree with the position; None if they are too many to count."""
     error: float = 0.0
     """The largest standard error of any cell's chance; 0 if exact."""
+    exact: bool = True
+    """Whether the chances were counted, and not sampled."""
     afloat: tuple[float, ...] | None = None
     """With a grid, each ship's chance of being afloat, in the order of the fleet."""
+    prior: str = "uniform"
+    belief: Sequence[Share] = ()
+    """The ways to hide, likeliest first, as the shots so far weigh them."""
+    habit: str | None = None
+    """A sentence on what the shots have shown of the hiding, if anything."""
 
     @staticmethod
     def of(position: Position, batch: Batch) -> "Posterior":
@@ -37,7 +46,12 @@ class Posterior:
             raise out_of_reach(batch)
         if not found.totals[0]:
             raise InputError("no fleet was found that both the position and the prior allow", "unexplained")
-        layouts, chances = odds(batch.uniform).layouts[0] if found.exact[0] else None, found.cells[0]
+        counted = (
+            found
+            if batch.is_uniform
+            else odds(batch.uniform, None if must_count else exact_only(batch.tables))
+        )
+        layouts, chances = counted.layouts[0], found.cells[0]
         if must_count and layouts is None:
             raise out_of_reach(batch.uniform)
         if layouts and batch.is_uniform:
@@ -49,12 +63,14 @@ class Posterior:
         if position.unordered:
             ships = afloat_chances(batch.tables, position.shots, batch.boards.allowed[0], found.placements[0])
             afloat = tuple(ships.tolist())
-        counted = layouts // rules.relabellings if layouts else None
-        return Posterior(position, chances.reshape(rules.size), counted, found.error(), afloat)
-
-    @property
-    def exact(self) -> bool:
-        return self.layouts is not None
+        figures = (
+            layouts // rules.relabellings if layouts else None,
+            found.error(),
+            bool(found.exact[0]),
+            afloat,
+        )
+        hiding = batch.belief().prior, *reading(batch.belief(), found.shares[0], rules.touch)
+        return Posterior(position, chances.reshape(rules.size), *figures, *hiding)
 
     @property
     def probability(self) -> dict[str, float]:
@@ -79,5 +95,9 @@ class Posterior:
 
     def to_json(self) -> dict[str, object]:
         told = {"afloat": list(self.afloat)} if self.afloat else {}
-        names = "probability", "exact", "layouts", "error", "warning"
-        return {name: getattr(self, name) for name in names} | told
+        names = "probability", "exact", "layouts", "error", "warning", "prior", "habit"
+        return (
+            {name: getattr(self, name) for name in names}
+            | told
+            | {"belief": [each._asdict() for each in self.belief]}
+        )

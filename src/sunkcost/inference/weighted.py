@@ -82,6 +82,6 @@ def agreeing(batch: Batch, game: int, fleets: Array, weights: Array) -> Sample:
     return Sample(fleets[agree], weights[agree])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def empty_board(rules: Rules, touch: str) -> Batch:
     return Batch.empty(replace(rules, touch=touch), np.zeros(1, np.int64))

@@ -11,14 +11,16 @@ from dataclasses import replace
 import numpy as np
 
 from sunkcost.game import Fleet, Position, Rules
+from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.belief import Belief
+from sunkcost.inference.belief import Belief, Way
 from sunkcost.inference.possible import check_fits
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.new_fleets import Finding, NewFleets
-from sunkcost.opponents.prior import Prior, PriorSpec, make_prior
+from sunkcost.opponents.new_fleets import Finding, NewFleets, is_legal
+from sunkcost.opponents.prior import Mix, Prior
+from sunkcost.opponents.priors import PriorSpec, Uniform, make_prior
 from sunkcost.opponents.profiles import before_game, check_known, latest_fleets
 from sunkcost.opponents.recall import WAYS, Layout, Recall
 from sunkcost.opponents.trust import NEGLIGIBLE, Blend
@@ -28,6 +30,9 @@ Seen = Array | Batch
 
 _REUSE_ODDS = (0.0, 0.08, 0.04, 0.01, 0.01, 0.005)
 """The starting trust in new fleets only (which also gets the rest), and in each of the WAYS."""
+_ONE_WAY, _OWN_WAY = 0.5, 0.25
+"""The starting trust that an opponent keeps to just one of a prior's ways, and to a way of their own."""
+_SAMPLES = 200
 
 
 class Opponent:
@@ -35,14 +40,19 @@ class Opponent:
         """Start from a prior, and learn these fleets in order."""
         self.prior, self.rules, self.games = prior, prior.rules, 0
         self._reuse = Blend(np.eye(len(_REUSE_ODDS))[0], _REUSE_ODDS, (0.1, 0.3, 0.6, 0.9, 1))
-        self._new, self._recall = NewFleets(prior), Recall(self.rules)
+        # The ways of a mixed prior stay as they are, and compete with habits that are learned from nothing.
+        mixed = isinstance(prior, Mix) or len(prior.tables) > 1
+        self._fixed = list(prior.belief.ways) if mixed else []
+        usual = [*(way.share for way in self._fixed), float(not self._fixed)]
+        self._source = Blend(usual, [*(_ONE_WAY * share for share in usual[:-1]), _OWN_WAY], (0.5, 1))
+        self._new, self._recall = NewFleets(Uniform(self.rules) if mixed else prior), Recall(self.rules)
         for fleet in fleets:
             self.learn(fleet)
 
     @staticmethod
     def known(
         rules: Rules,
-        prior: PriorSpec = "uniform",
+        prior: PriorSpec | None = "uniform",
         profile: str | None = None,
         before: Position | None = None,
     ) -> "Opponent":
@@ -56,7 +66,8 @@ class Opponent:
             found, agreeing = self._new.from_shots(seen), self._recall.agreeing(seen)
         else:
             found, agreeing = self._new.from_fleet(seen), [self._recall.layout(seen.tolist())]
-        new, shares = self._new.chance(found), self._reuse.shares
+        chances = np.array([*(self._chance(way, seen) for way in self._fixed), self._new.chance(found)])
+        new, shares = self._source.shares @ chances, self._reuse.shares
         again = [
             sum(each[layout] for layout in agreeing) / each.total() if each else new
             for each in self._recall.forecasts
@@ -65,16 +76,26 @@ class Opponent:
         # A fleet that was used again says nothing more about how new ones are made.
         if not any(self._recall.forecasts) or shares[0] * new >= shares[1:] @ again:
             self._new.learn(found)
+            self._source.update(chances)
         self._reuse.update(np.array([new, *again]))
         self._recall.learn(layout)
         self._new.seed = self.games = self.games + 1
 
     @property
+    def unchanging(self) -> tuple[object, ...]:
+        """What its copies can share."""
+        return self.prior, self._new.prior, self._fixed
+
+    @property
     def is_plain(self) -> bool:
         """Whether so little is trusted that the uniform prior is as good a guide."""
-        if not self.games or not self.prior.is_uniform:
-            return self.prior.is_uniform
-        return bool(self._new.unbound * self._reuse.shares[0] > 0.93 and self._new.surprise < 0.05)
+        if not self.games:
+            return self.prior.belief.is_uniform
+        own = self._new.unbound * (self._new.surprise < 0.05 and self._new.prior.belief.is_uniform)
+        even = [
+            way.touch == self.rules.touch and weighted.is_even(self.rules, way.weights) for way in self._fixed
+        ]
+        return bool(self._source.shares @ [*even, own] * self._reuse.shares[0] > 0.93)
 
     def belief(self) -> Belief:
         """About the next fleet."""
@@ -82,12 +103,23 @@ class Opponent:
             return self.prior.belief
         new, old = self._expected()
         fleets = np.array(list(old), np.int64).reshape(-1, len(self.rules.fleet))
-        return Belief(list(self._new.ways(new)), fleets, np.array(list(old.values())))
+        *shares, own = new * self._source.shares
+        fixed = [way._replace(share=share) for way, share in zip(self._fixed, shares, strict=True)]
+        ways = [*self._new.ways(own), *(way for way in fixed if way.share > NEGLIGIBLE * new)]
+        return Belief(ways, fleets, np.array(list(old.values())), self.prior.spec)
 
     @property
     def habits(self) -> dict[str, float]:
         """The chance of each kind of next fleet, and the belief in each habit of placing single ships."""
         return dict(zip(WAYS, self._reuse.shares[1:].tolist(), strict=True)) | self._new.habits
+
+    def _chance(self, way: Way, seen: Seen) -> float:
+        """That which one of the prior's ways gives to what a game showed."""
+        if isinstance(seen, Batch):
+            found = weighted.sample(weighted.under(seen, way.touch), way.weights, _SAMPLES, self.games)
+            return float(found.weights.sum() / way.total)
+        weight = way.weights[np.arange(len(seen)), seen].prod() * is_legal(self.rules, way.touch, seen)
+        return float(weight * self.rules.relabellings / way.total)
 
     def _expected(self) -> tuple[float, dict[Layout, float]]:
         """The chance of a new fleet, and of each old one that is worth playing for."""
@@ -114,9 +146,9 @@ class Opponent:
 
 
 def believed(
-    rules: Rules, prior: PriorSpec | Belief, profile: str | None = None, before: Position | None = None
+    rules: Rules, prior: PriorSpec | Belief | None, profile: str | None = None, before: Position | None = None
 ) -> Belief:
-    """The one belief for a game. A review must not know the game that it is `before`."""
+    """The one belief for a game, or a player's default. A review must not know the game it is `before`."""
     if isinstance(prior, Belief):
         return prior
     check_fits(rules)

@@ -11,7 +11,6 @@ from sunkcost.game import TOUCH, Rules
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Way
-from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.habits import Habits
 from sunkcost.opponents.prior import Prior
@@ -20,6 +19,7 @@ from sunkcost.opponents.trust import NEGLIGIBLE, Blend
 
 _TOUCH_ODDS = {"any": 0.01, "corners": 0.04, "none": 0.1}
 _FORMATION_ODDS = {"no formation": 0.0, "all ships parallel": 0.02, "all ships close together": 0.02}
+_TOUCHING = {"any": "", "corners": "ships meet at corners only", "none": "ships never touch"}
 _SAMPLES, _MANY_SAMPLES = 200, 50_000
 
 
@@ -44,8 +44,8 @@ def _formations(rules: Rules) -> list[list[Array]]:
 def _usual(prior: Prior, touch: str, samples: int, floor: float) -> Array:
     """[ships, slots]: each placement's chance under the prior's weights alone. Ships jostle each other."""
     rules = prior.rules
-    drawn = weighted.sample(weighted.empty_board(rules, touch), prior.weights, samples, 0)
-    chances = weighted.levelled(rules, drawn.by_placement(prior.weights.shape[1])) + floor * prior.weights
+    drawn = weighted.sample(weighted.empty_board(rules, touch), prior.tables[0], samples, 0)
+    chances = weighted.levelled(rules, drawn.by_placement(prior.tables[0].shape[1])) + floor * prior.tables[0]
     chances = np.array([chances[np.equal(rules.kinds, kind)].sum(axis=0) for kind in rules.kinds])
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
@@ -71,7 +71,7 @@ class NewFleets:
         self._touch = Blend(usual, [_TOUCH_ODDS[touch] for touch in self._touches], (0.6, 0.95, 1, 1))
         self._formation = Blend([1, 0, 0], list(_FORMATION_ODDS.values()), (0.4, 0.8, 1))
         self._habits, self._rotation = Habits(self.rules), Rotation(self.rules)
-        self._weights, self._ratio = prior.weights, np.ones_like(prior.weights)
+        self._weights, self._ratio = prior.tables[0], np.ones_like(prior.tables[0])
         self.surprise = 0.0
         """How far the placements' chances are from the prior's, in nats."""
         self._totals: dict[tuple[int, int, int], float] = {}
@@ -83,9 +83,10 @@ class NewFleets:
 
     @property
     def habits(self) -> dict[str, float]:
-        touches = {"corners": "ships meet at corners only", "none": "ships never touch"}
         return {
-            **{touches[t]: float(p) for t, p in zip(self._touches[1:], self._touch.shares[1:], strict=True)},
+            **{
+                _TOUCHING[t]: float(p) for t, p in zip(self._touches[1:], self._touch.shares[1:], strict=True)
+            },
             **dict(list(zip(_FORMATION_ODDS, self._formation.shares.tolist(), strict=True))[1:]),
             **self._habits.trust,
             "every cell in turn": self._rotation.trust,
@@ -99,13 +100,28 @@ class NewFleets:
             if t == f == 0 or share == shares.max() or share > NEGLIGIBLE * len(forms):
                 for i, form in enumerate(forms):
                     if total := self._total(t, f, i):
-                        yield Way(share / len(forms), self._touches[t], self._weights * form, total)
+                        yield Way(
+                            share / len(forms),
+                            self._touches[t],
+                            self._weights * form,
+                            total,
+                            *self._words(t, f),
+                        )
+
+    def _words(self, touch: int, formation: int) -> tuple[str, str]:
+        """The name and the habit of a way."""
+        notes = [
+            "own habits",
+            _TOUCHING[self._touches[touch]] * bool(touch),
+            list(_FORMATION_ODDS)[formation] * bool(formation),
+        ]
+        return ", ".join(filter(None, notes)), notes[-1] and f"keep {notes[-1]}"
 
     def from_fleet(self, fleet: Array) -> Finding:
         ships, chances = np.arange(len(fleet)), np.zeros((len(self._touches), len(_FORMATION_ODDS)))
         weight = self._weights[ships, fleet].prod()
         for t, touch in enumerate(self._touches):
-            if not _is_legal(weighted.empty_board(self.rules, touch).geometry, fleet):
+            if not is_legal(self.rules, touch, fleet):
                 break
             for f, forms in enumerate(_formations(self.rules)):
                 for i, form in enumerate(forms):
@@ -150,7 +166,7 @@ class NewFleets:
         usual = self._usual(4000, 0.05)
         forecast = self._rotation.forecast(self._habits.forecast(usual))
         self._ratio = ratio = np.divide(forecast, usual, out=np.ones_like(forecast), where=forecast > 0)
-        self._weights = weighted.levelled(self.rules, self.prior.weights * ratio)
+        self._weights = weighted.levelled(self.rules, self.prior.tables[0] * ratio)
         self.surprise = float((forecast * np.log(ratio)).sum())
         self._totals = {}
 
@@ -168,6 +184,7 @@ class NewFleets:
         return self._totals[key]
 
 
-def _is_legal(g: Geometry, fleet: Array) -> bool:
+def is_legal(rules: Rules, touch: str, fleet: Array) -> bool:
+    g = weighted.empty_board(rules, touch).geometry
     words = g.conflict[g.shape[:, None], g.shape, fleet >> 6, fleet[:, None]]
     return not np.triu(words >> (fleet & 63).astype(np.uint64) & 1, 1).any()

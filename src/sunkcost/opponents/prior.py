@@ -1,25 +1,20 @@
 """What a shooter believes about the fleet before the first shot."""
 
-import json
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from sunkcost.errors import InputError, within
-from sunkcost.game import Placement, Rules, Ship
+from sunkcost.game import TOUCH, Placement, Rules, Ship
 from sunkcost.inference import weighted
-from sunkcost.inference.belief import UNIFORM, Belief, Way
-from sunkcost.inference.effort import Effort
+from sunkcost.inference.belief import Belief, Way
+from sunkcost.inference.effort import Effort, has_few_covers
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
-from sunkcost.support import specs
-from sunkcost.support.folders import DATA
+from sunkcost.support.lazy import lazy
 
-HUMAN_FILE = DATA / "human.json"
-_FLATTENING = 6
-"""Rounds of flattening for the `hidden` mix. Exactly flat would leave long ships few placements."""
+_APART = {"corners": "{}, sharing no side", "none": "{}, never touching"}
 
 
 class Prior:
@@ -29,32 +24,59 @@ class Prior:
     the opponent is one who never lets ships touch, not even at a corner.
     """
 
+    name = spec = "custom"
+    habit = ""
+    """As `Way.habit`."""
+    strict = "none"
+    """The touch rule that `apart` is the chance of."""
+
     def __init__(
         self, rules: Rules, weight: Callable[[Ship, Placement], float] | None = None, *, apart: float = 0.0
     ) -> None:
         within("apart", apart, 0, 1)
-        self.rules, self.apart = rules, 0.0 if rules.touch == "none" else apart
-        self.weights = weighted.levelled(rules, self._tabulate(weight) if weight else self._own_weights())
+        self.rules, self.apart = rules, apart * (TOUCH.index(self.strict) > TOUCH.index(rules.touch))
+        self.tables = [
+            weighted.levelled(rules, t) for t in ([self._tabulate(weight)] if weight else self._tables())
+        ]
+        """Equally likely tables of weights [ships, slots]. Most priors have one."""
 
-    @property
-    def is_uniform(self) -> bool:
-        return not self.apart and np.array_equal(self.weights, weighted.levelled(self.rules, 1.0))
+    def ways(self) -> list[Way]:
+        """Their totals are still to be found."""
+        strict = _APART[self.strict].format(self.name) if self.name != "spread" else self.name
+        kinds = (1 - self.apart, self.rules.touch, self.name), (self.apart, self.strict, strict)
+        return [
+            Way(share / len(self.tables), touch, table, 1, name, self.habit)
+            for share, touch, name in kinds
+            for table in self.tables * bool(share)
+        ]
 
-    @cached_property
+    @lazy
     def belief(self) -> Belief:
-        if self.is_uniform:
-            return UNIFORM
-        shares = ((self.rules.touch, 1 - self.apart), ("none", self.apart))
-        return Belief([self._way(share, touch) for touch, share in shares if share])
+        """Ways that are alike become one, and those that no fleet fits are left out."""
+        ways: dict[object, Way] = {}
+        for way in self.ways():
+            alike = ways.get(key := (way.touch, way.weights.tobytes()), way._replace(share=0))
+            ways[key] = alike._replace(share=alike.share + way.share)
+        if list(ways) == [(self.rules.touch, weighted.levelled(self.rules, 1.0).tobytes())]:
+            return Belief(prior=self.spec)
+        possible = [way for way in map(self._measured, ways.values()) if way.total]
+        if not possible:
+            raise InputError(f"no fleet was found that the prior allows with touch {way.touch}")
+        whole = sum(way.share for way in possible)
+        return Belief([way._replace(share=way.share / whole) for way in possible], prior=self.spec)
 
-    def _way(self, share: float, touch: str) -> Way:
-        board = weighted.empty_board(self.rules, touch).believing(Belief([Way(1, touch, self.weights, 1)]))
-        if not (total := odds(board, Effort.SETUP).totals[0]):
-            raise InputError(f"no fleet was found that the prior allows with touch {touch}")
-        return Way(share, touch, self.weights, total)
+    def _measured(self, way: Way) -> Way:
+        """With its total, and what the quick odds need to know."""
+        board = weighted.empty_board(self.rules, way.touch)
+        found = odds(board.believing(Belief([way._replace(share=1)])), Effort.SETUP)
+        way = way._replace(total=float(found.totals[0]))
+        if not way.total or not has_few_covers(self.rules):
+            return way
+        quick = odds(board.believing(Belief([way])), Effort.BULK).placements[0]
+        return way._replace(jostling=(found.placements[0] / np.maximum(quick, 1e-300)).clip(0.1, 10))
 
-    def _own_weights(self) -> Array | float:
-        return 1.0
+    def _tables(self) -> list[Array]:
+        return [np.ones(1)]
 
     def _tabulate(self, weight: Callable[[Ship, Placement], float]) -> Array:
         table = np.zeros(weighted.coverage(self.rules).shape[:2])
@@ -66,49 +88,17 @@ class Prior:
         return table
 
 
-class Human(Prior):
-    """Nearer the rim, as people place their ships."""
+class Mix(Prior):
+    """An opponent who follows one of several priors, each with its odds."""
 
-    def _own_weights(self) -> Array:
-        """The factors are fitted on 10x10. On another board, a cell takes that of the one in its place."""
-        factors = np.array(json.loads(HUMAN_FILE.read_text(encoding="utf-8"))["factors"])
-        rows, columns = (np.rint(np.linspace(0, 9, side)).astype(int) for side in self.rules.size)
-        return np.asarray(weighted.gather(self.rules, factors[np.ix_(rows, columns)].ravel(), 1).prod(axis=2))
+    def __init__(self, parts: Sequence[tuple[float, Prior]]) -> None:
+        super().__init__(parts[0][1].rules)
+        self.parts = parts
 
-
-class Hidden(Prior):
-    """The mix from which `place` draws: each ship is about as likely to be on one cell as on another.
-
-    That leaves a shooter who knows the mix no best cell, and misleads one who starts in the centre.
-    """
-
-    def _own_weights(self) -> Array:
-        return _flattened(self.rules)
-
-
-@lru_cache(maxsize=8)
-def _flattened(rules: Rules) -> Array:
-    """Rounds of iterative scaling, each dividing a placement's weight by how crowded its cells are."""
-    weights = weighted.levelled(rules, 1.0)
-    for ship, (_, length, _) in enumerate(rules.fleet):
-        cells = weighted.coverage(rules)[ship, : len(tables(rules).placements(ship)), :length]
-        for _ in range(_FLATTENING):
-            crowding = np.bincount(cells.ravel(), weights[ship, : len(cells)].repeat(length))
-            weights[ship, : len(cells)] /= np.exp(np.log(crowding[cells]).mean(axis=1))
-    return weights
-
-
-PriorSpec = str | Prior
-PRIORS = {
-    "uniform": "sunkcost.opponents.prior:Prior",
-    "human": "sunkcost.opponents.prior:Human",
-    "hidden": "sunkcost.opponents.prior:Hidden",
-}
-
-
-def make_prior(prior: PriorSpec, rules: Rules) -> Prior:
-    """From a spec such as `human` or `uniform:apart=0.8`."""
-    made: Prior = prior if isinstance(prior, Prior) else specs.build("prior", PRIORS, prior, rules)
-    if made.rules != rules:
-        raise InputError("the prior was made for other rules")
-    return made
+    def ways(self) -> list[Way]:
+        whole = sum(share for share, _ in self.parts)
+        return [
+            way._replace(share=way.share * share / whole)
+            for share, prior in self.parts
+            for way in prior.ways()
+        ]

@@ -199,10 +199,9 @@ def lattice_scores(g: Geometry, board: Grid, boards: Boards, table: Array, mirro
     """Scores [games, cells] for uniform fleets. `mirrors` [games] picks each game's order for ties."""
     s, out = new_scorer(g, board), np.empty(boards.marks.shape)
     marks, allowed = np.empty_like(boards.marks[0]), np.empty_like(boards.allowed[0])
-    uniform = np.zeros((0, 0))
     for game in range(len(out)):
         gone = load(g, boards, game, marks, allowed)
-        estimate(g, s.estimator, marks, allowed, gone, uniform, 1)
+        estimate(g, s.estimator, marks, allowed, gone, 1)
         rank(g, board, s, marks, allowed, table, mirrors[game])
         copy(s.score[: len(marks)], out[game])
     return out

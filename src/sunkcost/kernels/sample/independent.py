@@ -1,4 +1,4 @@
-"""A fast estimate of each placement's chance, under any weights on placements.
+"""A fast estimate of each placement's chance, for uniform fleets.
 
 The covers of the hits are walked exactly. The free ships of each cover avoid the ships placed over
 hits, but are treated as independent of each other, which costs about 0.03 shots a classic game.
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sunkcost.kernels.core.arrays import copy, copy_rows
-from sunkcost.kernels.core.bits import ZERO, size, weight_of
+from sunkcost.kernels.core.bits import ZERO, size
 from sunkcost.kernels.core.boards import MISS, SUNK, Boards
 from sunkcost.kernels.core.geometry import Geometry, exclude
 from sunkcost.kernels.core.jit import Array, inner, kernel, part
@@ -27,8 +27,8 @@ class Estimator(NamedTuple):
     walk: Walk
     loose: Array  # [ships, words]: the allowed placements that cover no hit.
     chance: Array  # [ships, slots]: the result. Only the slots of allowed placements are written.
-    room: Array  # [ships]: the weight of the placements that the current cover leaves.
-    share: Array  # [ships]: the weight credited to each loose placement, for each unit of its own.
+    room: Array  # [ships]: how many placements the current cover leaves.
+    share: Array  # [ships]: the weight credited to each loose placement.
     clear: Array  # [ships, ships], or empty: the chance that two free ships keep clear of each other.
 
 
@@ -79,22 +79,26 @@ def load(g: Geometry, boards: Boards, game: int, marks: Array, allowed: Array) -
 
 
 @inner
-def _add_cover(e: Estimator, left: Array, gone: int, prior: Array) -> float:
-    """Credit the walk's current cover, whose free ships have the placements `left`. Returns its weight."""
-    placed, room, share = e.walk.placed, e.room, e.share
-    weight = 1.0
+def layouts_of(e: Estimator, left: Array) -> float:
+    """Of the walk's current cover, whose free ships have the placements `left`."""
+    placed, layouts = e.walk.placed, 1.0
     for ship in range(len(placed)):
         if placed[ship] < 0:
-            room[ship] = weight_of(left[ship], prior[ship]) if prior.size else size(left[ship])
-            weight *= room[ship]
-        elif prior.size and not (gone >> ship) & 1:
-            weight *= prior[ship, placed[ship]]
-    if weight == 0:
-        return 0.0
+            e.room[ship] = size(left[ship])
+            layouts *= e.room[ship]
     for ship in range(len(e.clear)):
         for other in range(ship):
             if placed[ship] < 0 and placed[other] < 0:
-                weight *= e.clear[ship, other]
+                layouts *= e.clear[ship, other]
+    return layouts
+
+
+@inner
+def credit(e: Estimator, left: Array, weight: float) -> float:
+    """Give that cover a weight, and return it."""
+    placed, room, share = e.walk.placed, e.room, e.share
+    if weight == 0:
+        return 0.0
     for ship in range(len(placed)):
         if placed[ship] >= 0:
             e.chance[ship, placed[ship]] += weight
@@ -121,62 +125,69 @@ def find_loose(g: Geometry, e: Estimator, marks: Array, allowed: Array) -> None:
 
 
 @inner
-def estimate(
-    g: Geometry, e: Estimator, marks: Array, allowed: Array, gone: int, prior: Array, most: int
-) -> float:
-    """Fill `e.chance` and `e.loose`, and return the total weight of the layouts (0 if none was found).
-
-    `prior` is [ships, slots], or empty for equal weights. The total ignores conflicts among free
-    ships, so it runs high. Only covers of at `most` so many ships count, or if there are none, those
-    of the fewest: hits in a line can be read as several ships in thousands of ways, which seldom matter.
-    """
-    walk, share = e.walk, e.share
+def begin(g: Geometry, e: Estimator, marks: Array, allowed: Array, gone: int) -> None:
     find_loose(g, e, marks, allowed)
     for ship in range(len(g.length)):
-        share[ship] = 0.0
+        e.share[ship] = 0.0
         if (gone >> ship) & 1:
-            walk.placed[ship] = 0
-        elif walk.state[0].hits:
+            e.walk.placed[ship] = 0
+        elif e.walk.state[0].hits:
             e.chance[ship][:] = 0.0
-    total = 0.0
+
+
+@inner
+def finish(e: Estimator, allowed: Array, total: float) -> None:
+    """Turn the credits into chances."""
+    scale, debited = 1 / total if total > 0 else 0.0, e.walk.state[0].hits > 0
+    for ship in range(len(allowed)):
+        for w in range(allowed.shape[1]):
+            for p in members(e.loose[ship, w], w):
+                e.chance[ship, p] = (
+                    max(e.share[ship] + e.chance[ship, p], 0.0) if debited else e.share[ship]
+                ) * scale
+            for p in members(allowed[ship, w] & ~e.loose[ship, w], w):
+                e.chance[ship, p] *= scale
+
+
+@inner
+def estimate(g: Geometry, e: Estimator, marks: Array, allowed: Array, gone: int, most: int) -> float:
+    """Fill `e.chance` and `e.loose`, and return the number of layouts (0 if none was found).
+
+    That ignores conflicts among free ships, so it runs high. Only covers of at `most` so many ships count,
+    or if there are none, those of the fewest: hits in a line can be read as several ships in thousands of
+    ways, which seldom matter.
+    """
+    walk, total = e.walk, 0.0
+    begin(g, e, marks, allowed, gone)
     for deepest in range(min(most, len(g.length)), len(g.length) + 1):
         restart(walk, deepest)
         depth = advance(g, walk, False)
         while depth >= 0:
-            total += _add_cover(e, walk.allowed[depth], gone, prior)
+            total += credit(e, walk.allowed[depth], layouts_of(e, walk.allowed[depth]))
             depth = advance(g, walk, False)
         if total > 0 or deepest >= walk.state[0].hits:
             break
-    scale, debited = 1 / total if total > 0 else 0.0, walk.state[0].hits > 0
-    for ship in range(len(g.length)):
-        for w in range(allowed.shape[1]):
-            for p in members(e.loose[ship, w], w):
-                credit = max(share[ship] + e.chance[ship, p], 0.0) if debited else share[ship]
-                e.chance[ship, p] = credit * scale * (prior[ship, p] if prior.size else 1.0)
-            for p in members(allowed[ship, w] & ~e.loose[ship, w], w):
-                e.chance[ship, p] *= scale
+    finish(e, allowed, total)
     return total
 
 
 @kernel
-def estimate_all(g: Geometry, boards: Boards, priors: Array, overlaps: bool) -> tuple[Array, Array]:
-    """Each position's total weight and its placements' chances, under `priors` shaped alike, or none.
+def estimate_all(g: Geometry, boards: Boards, overlaps: bool) -> tuple[Array, Array]:
+    """Each position's layouts and its placements' chances, allowing for `overlaps` of free ships if asked.
 
-    With none, it saves time by reading the open hits as three ships at most, where it can. It can
-    then also allow for `overlaps` of the free ships.
+    It saves time by reading the open hits as three ships at most, where it can.
     """
-    e, (games, ships, words), even = new_estimator(g, overlaps), boards.allowed.shape, np.empty((0, 0))
+    e, (games, ships, words) = new_estimator(g, overlaps), boards.allowed.shape
     clashes = np.empty((len(e.clear), ships, 64 * words), np.int64)
     totals, chances = np.empty(games), np.zeros((games, ships, 64 * words))
     for game in range(games):
-        allowed, prior = boards.allowed[game], priors[game] if len(priors) else even
-        most = ships if len(priors) else 3
+        allowed, most = boards.allowed[game], 3
         for mark in boards.marks[game]:
             most += mark == SUNK
         if overlaps:
             find_loose(g, e, boards.marks[game], allowed)
             count_clashes(g, e.loose, clashes, e.clear)
-        totals[game] = estimate(g, e, boards.marks[game], allowed, 0, prior, most)
+        totals[game] = estimate(g, e, boards.marks[game], allowed, 0, most)
         if overlaps:
             thin_out(e.loose, clashes, e.clear, e.room, e.chance)
         for ship in range(ships):

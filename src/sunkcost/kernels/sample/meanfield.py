@@ -95,8 +95,9 @@ def _cover_hits(g: Geometry, kinds: Kinds, chances: Array) -> None:
 
 
 @kernel
-def mean_field(g: Geometry, corners: Corners, boards: Boards) -> Array:
-    """The chances of placements [games, ships, slots]. Ships of one kind share a row."""
+def mean_field(g: Geometry, corners: Corners, boards: Boards, priors: Array) -> Array:
+    """The chances of placements [games, ships, slots], under `priors` shaped alike, or none. Ships of one
+    kind share a row."""
     (games, ships, _), slots = boards.allowed.shape, g.cells.shape[1]
     chances = np.zeros((games, ships, slots))
     areas = np.empty((ships, 2, corners.letters + 1, corners.numbers + 1))
@@ -114,7 +115,8 @@ def mean_field(g: Geometry, corners: Corners, boards: Boards) -> Array:
                 _sum_areas(corners.own[g.shape[ship]], listed[ship, : counts[ship]], own[ship], areas[ship])
             for ship in live:
                 options, total = listed[ship, : counts[ship]], 0.0
-                weights[:] = 1.0
+                for i in range(len(options)):
+                    weights[i] = priors[game, ship, options[i]] if len(priors) else 1.0
                 for other in live:
                     ruled_out = corners.ruled_out[g.shape[ship], g.shape[other]]
                     others = kinds.left[other] - (other == ship)

@@ -52,7 +52,7 @@ def playouts(
     The last ship's are averaged over all its placements. `tables` holds one weight table for each fleet,
     or one for all. `memo` must have met no others.
     """
-    g, shots, uniform = setting.geometry, np.zeros(len(fleets)), np.zeros((0, 0))
+    g, shots, no_worths = setting.geometry, np.zeros(len(fleets)), np.zeros((0, 0))
     room = g.cells.shape[1] + 1
     tree = new_tree(setting, np.empty((room, 1), np.int32), np.ones(room), boards.marks[0], memo)
     s, marks, allowed = tree.scorer, tree.marks, boards.allowed[0].copy()
@@ -60,7 +60,7 @@ def playouts(
         gone, cell, table = load(g, boards, 0, marks, allowed), firsts[n], tables[n % len(tables)]
         while cell >= 0 or popcount(np.uint64(gone)) < len(allowed) - 1:
             if cell < 0:
-                estimate(g, s.estimator, marks, allowed, gone, uniform, 1)
+                estimate(g, s.estimator, marks, allowed, gone, 1)
                 cell = rank(g, setting.board, s, marks, allowed, table, 0)
                 if cell < 0:
                     break
@@ -69,6 +69,6 @@ def playouts(
         if popcount(np.uint64(gone)) == len(allowed) - 1:
             rows, hits = _list_last(g, tree, allowed, gone)
             game = Game(NO_LIMIT, 0, 0, n % len(tables))
-            _, misses = value(setting, Quick(table, uniform, 0.0), tree, game, rows, cell)
+            _, misses = value(setting, Quick(table, no_worths, 0.0), tree, game, rows, cell)
             shots[n] += (misses + hits * rows) / rows
     return shots

@@ -26,13 +26,17 @@ def train_forecast(
     rules: str | Path | Rules = "classic",
     *,
     out: str | Path | None = None,
+    habits: bool = False,
     games: int = 20_000,
     epochs: int = 30,
     seed: int = 0,
     workers: Pool = None,
     progress: Progress | None = None,
 ) -> Record:
-    """Write a model into the folder `out`, or by default where it is then used. The same call resumes."""
+    """Write a model into the folder `out`, or by default where it is then used. The same call resumes.
+
+    With `habits` the model is for every belief but the uniform one.
+    """
     require("train", "torch")
     from sunkcost.lab.training.forecast_fit import ForecastTrainer
 
@@ -40,10 +44,11 @@ def train_forecast(
     check_fits(rules)
     within("games", games, GAMES, 10**6)
     within("epochs", epochs, 1, 10**4)
-    path, tasks = own_path(rules) if out is None else Path(out, own_path(rules).name), games // GAMES
+    own, tasks = own_path(rules, habits), games // GAMES
+    path = own if out is None else Path(out, own.name)
     check_writable(path, updates=True)
     run = _Run.open(path, {"games": tasks * GAMES, "epochs": epochs, "seed": seed})
-    play = partial(play_games, rules, seed)
+    play = partial(play_games, rules, habits, seed)
     played = map_tasks(play, range(tasks), workers, lambda done, _: report(done, tasks + epochs))
     trainer = ForecastTrainer(played, epochs, seed % 2**63, run.state)
     while run.done < epochs:
@@ -51,6 +56,6 @@ def train_forecast(
         run.done += 1
         run.save(path)
         report(tasks + run.done, tasks + epochs)
-    stored = trainer.model().stored(rules, **run.settings).model_dump()
+    stored = trainer.model().stored(path, **run.settings).model_dump()
     finish(path, stored)
     return {"model": str(path), **{key: value for key, value in stored.items() if key != "weights"}}

@@ -15,7 +15,7 @@ from sunkcost.forecast.model import Model
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.training.games import deal
+from sunkcost.lab.training.habits import deal_beliefs
 
 
 class Tries(NamedTuple):
@@ -25,15 +25,24 @@ class Tries(NamedTuple):
 
 
 class _Explorer(Champion):
-    def __init__(self, rules: Rules, policy: Policy, spread: float, seed: int) -> None:
+    def __init__(self, rules: Rules, policy: Policy, spread: float, seed: int, beliefs: Array) -> None:
         super().__init__(rules, layouts=0, policy=policy)
-        self.spread, self.rng = spread, np.random.default_rng(seed)
+        self.learner, self.beliefs, self.spread, self.rng = (
+            policy,
+            beliefs,
+            spread,
+            np.random.default_rng(seed),
+        )
         self.tries: list[tuple[Array, ...]] = []
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        chances = self.odds(batch).placements
-        cells, inputs = network.candidates(batch, chances, self.quick_scores(batch, chances))
-        costs = network.costs(self.policy.layers, inputs) / self.spread
+        batch = batch.believing(self.beliefs[batch.lanes])
+        found, traits = self.odds(batch), None
+        scores = self.quick_scores(batch, found.placements)
+        if self.learner.habits:
+            scores, traits = self.refined(self.policy, batch, found.placements, scores), found.traits
+        cells, inputs = network.candidates(batch, found.placements, scores, traits)
+        costs = network.costs(self.learner.layers, inputs) / self.spread
         chosen, odds = (costs - self.rng.gumbel(size=costs.shape)).argmin(axis=1), softmax(-costs, axis=1)
         tried, open_ = np.eye(odds.shape[1], dtype=np.float32)[chosen] - odds, odds.max(axis=1) < 0.99
         self.tries.append(tuple(each[open_] for each in (batch.boards.shots, batch.lanes, tried, *inputs)))
@@ -46,11 +55,12 @@ def play_tries(rules: Rules, policy: Policy, games: Array, seed: int, spread: fl
     A try is charged with what the next `horizon` or so moves add to the estimate of the shots left. A
     short horizon has less noise, but trusts that estimate more.
     """
-    seeds, fleets = deal(rules, seed, "policy", games)
-    explorer = _Explorer(rules, policy, spread, seeds[0])
-    played = play_solo(explorer, seeds, fleets).batch
+    seeds, fleets, beliefs = deal_beliefs(rules, policy.habits, seed, "policy", games)
+    explorer = _Explorer(rules, policy, spread, seeds[0], beliefs)
+    played = play_solo(explorer, seeds, fleets).batch.believing(beliefs)
+    model = Model.load(rules, policy.habits)
     costs = np.zeros((played.boards.shots.max(), len(played)))
-    for n, (shot, _, added) in enumerate(account(played, fleets, rules, Model.load(rules), nearly=True)):
+    for n, (shot, _, added) in enumerate(account(played, fleets, rules, model, nearly=True)):
         costs[n, shot.games] = added
     for n in reversed(range(len(costs) - 1)):
         costs[n] += (1 - 1 / horizon) * costs[n + 1]

@@ -4,6 +4,8 @@ Tries are random, so the cost that follows one, regressed on how it differed fro
 unbiased measure of that difference (Robinson, 1988). The latest network plays each round of games.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -32,11 +34,16 @@ def _dense(inputs: Tensor, layer: Tensor, rectify: bool) -> Tensor:
 class PolicyTrainer:
     """It learns on inputs of one scale, and folds that scale into the layers that it hands out."""
 
-    def __init__(self, rules: Rules, numbers: dict[str, float], seed: int, state: str) -> None:
+    def __init__(self, rules: Rules, start: Policy, seed: int, state: str) -> None:
         torch.manual_seed(seed % 2**63)
         torch.set_num_threads(1)  # More would change the rounding, and gain little on so small a network.
-        self.rules, self.numbers, self.seed, self.error = rules, numbers, seed, Model.load(rules).error
-        sizes = network.layer_shapes(len(set(rules.shapes)))
+        self.rules, self.start, self.seed, self.error = (
+            rules,
+            start,
+            seed,
+            Model.load(rules, start.habits).error,
+        )
+        sizes = network.layer_shapes(len(set(rules.shapes)), start.habits)
         self.weights = [nn.Parameter(torch.randn(size) / size[0] ** 0.5) for size in sizes]
         self.weights[-1].data.zero_()
         self.scales = [torch.ones(2, size[0] - 1) for size in sizes[:3]]
@@ -76,7 +83,7 @@ class PolicyTrainer:
         return [*layers[:-1], layers[-1] * _UNIT * self.error]
 
     def policy(self) -> Policy:
-        return Policy(self.numbers, [layer.detach().numpy().copy() for layer in self._layers()])
+        return replace(self.start, layers=[layer.detach().numpy().copy() for layer in self._layers()])
 
     def _fit(self, tries: Tries, optimiser: torch.optim.Optimizer, rng: np.random.Generator) -> None:
         for rows in np.array_split(rng.permutation(len(tries.costs)), len(tries.costs) // _BATCH + 1):

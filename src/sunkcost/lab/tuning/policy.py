@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sunkcost.agents.policy import Policy, hunts_on_lattice, policy_name
-from sunkcost.errors import within
+from sunkcost.errors import InputError, within
 from sunkcost.game import Rules, volley_size
 from sunkcost.inference.possible import check_fits
 from sunkcost.lab.training import require
@@ -28,11 +28,15 @@ def tune_policy(
     rules: str | Path | Rules = "classic",
     *,
     out: str | Path | None = None,
+    habits: bool = False,
     games: int = 100_000,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Record:
-    """Write a policy into the folder `out`, or by default where it is then used. The same call resumes."""
+    """Write a policy into the folder `out`, or by default where it is then used. The same call resumes.
+
+    With `habits` it is a second network, which refines the first under every belief but the uniform one.
+    """
     rules = Rules.load(rules)
     check_fits(rules)
     within("games", games, 1, 10**8)
@@ -40,20 +44,26 @@ def tune_policy(
     has_network = volley_size(rules) == 1 and not rules.limit
     if has_network:
         require("train", "torch")
-    path = Path(data_folder("models") if out is None else out, policy_name(rules))
+    elif habits:
+        raise InputError(
+            "only a network is tuned for habits, and the champion has none for volleys or a limit"
+        )
+    path = Path(data_folder("models") if out is None else out, policy_name(rules, habits))
     check_writable(path, updates=True)
     if path.with_suffix(".partial").is_file():  # A stopped run may also have this name.
         path.with_suffix(".partial").replace(partial_path(path))
     run = _Run.open(path, {"games": games, "seed": seed})
     if run.numbers is None:
-        margins = {} if hunts_on_lattice(rules) else tune_margins(rules, min(games, _POSITIONS), seed)
+        margins = (
+            {} if habits or hunts_on_lattice(rules) else tune_margins(rules, min(games, _POSITIONS), seed)
+        )
         run.numbers = Policy.untuned(rules).numbers | margins
         run.save(path)
-    policy = Policy(run.numbers)
+    policy = Policy(run.numbers, habits=habits)
     if has_network:
         from sunkcost.lab.training.policy_fit import PolicyTrainer
 
-        trainer = PolicyTrainer(rules, run.numbers, seed, run.state)
+        trainer = PolicyTrainer(rules, policy, seed, run.state)
         while run.done < games:
             some = range(run.done, min(run.done + ROUND, games))
             run.state, run.done = trainer.learn(some, games), some.stop

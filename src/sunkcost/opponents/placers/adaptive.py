@@ -15,7 +15,7 @@ from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.weighted import draw
-from sunkcost.opponents.prior import Hidden
+from sunkcost.opponents.priors import Hidden
 from sunkcost.opponents.profiles import check_known, latest_searches
 from sunkcost.opponents.searches import Searches
 
@@ -37,7 +37,7 @@ class Adaptive(Placer):
 
     def __init__(self, rules: Rules, *, profile: str = "") -> None:
         super().__init__(rules)
-        self._mix = Hidden(rules).weights
+        self._mix = Hidden(rules).tables[0]
         check_known(profile, rules)
         self.facing(profile)
 

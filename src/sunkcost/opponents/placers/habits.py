@@ -1,5 +1,6 @@
 """Placers with a habit, as opponents to tune and train against."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from sunkcost.game import Rules
 from sunkcost.inference.possible import check_fits
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
+from sunkcost.opponents import likings
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.uniform import Uniform
 
@@ -16,15 +18,13 @@ from sunkcost.opponents.placers.uniform import Uniform
 class _Choosy(Placer):
     """Draws several uniform fleets and keeps the one that it likes best, which works under any rules."""
 
-    def __init__(self, rules: Rules, *, choices: int = 20) -> None:
+    liking: Callable[[Rules, Array], Array]
+
+    def __init__(self, rules: Rules, *, choices: int = likings.CHOICES) -> None:
         super().__init__(rules)
         within("choices", choices, 1, 10_000)
         self.choices, self._uniform = choices, Uniform(rules)
         self._cells = [np.array(self.tables.placements(ship)) for ship in range(len(rules.fleet))]
-
-    def liking(self, letters: Array, numbers: Array) -> Array:
-        """[fleets], from the coordinates [fleets, ship cells] of every cell that holds a ship."""
-        raise NotImplementedError
 
     def place(self, seeds: Array, games: Array) -> Array:
         best = np.zeros((len(seeds), len(self._cells)), np.int16)
@@ -32,36 +32,28 @@ class _Choosy(Placer):
         for choice in range(self.choices):
             fleets = self._uniform.place(derive(seeds, np.full(len(seeds), choice)), games)
             cells = np.hstack([listed[fleets[:, ship]] for ship, listed in enumerate(self._cells)])
-            liking = self.liking(*np.divmod(cells, self.rules.size[1]))
+            liking = self.liking(self.rules, cells)
             better = liking > most
             best[better], most[better] = fleets[better], liking[better]
         return best
-
-    def _depth(self, letters: Array, numbers: Array) -> Array:
-        """How many cells lie between each of these and the nearest edge."""
-        rows, columns = self.rules.size
-        return np.asarray(np.min([letters, numbers, rows - 1 - letters, columns - 1 - numbers], axis=0))
 
 
 class Edge(_Choosy):
     """Of several uniform fleets, the one with the most cells on the border."""
 
-    def liking(self, letters: Array, numbers: Array) -> Array:
-        return np.asarray((self._depth(letters, numbers) == 0).sum(axis=1))
+    liking = staticmethod(likings.edge)
 
 
 class Centre(_Choosy):
     """Of several uniform fleets, the one farthest from the border."""
 
-    def liking(self, letters: Array, numbers: Array) -> Array:
-        return np.asarray(self._depth(letters, numbers).sum(axis=1))
+    liking = staticmethod(likings.centre)
 
 
 class Clustered(_Choosy):
     """Of several uniform fleets, the one whose cells lie closest together."""
 
-    def liking(self, letters: Array, numbers: Array) -> Array:
-        return np.asarray(-(letters.var(axis=1) + numbers.var(axis=1)))
+    liking = staticmethod(likings.clustered)
 
 
 class Spread(Placer):

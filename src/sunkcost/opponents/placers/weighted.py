@@ -5,7 +5,7 @@ import numpy as np
 from sunkcost.game import Rules
 from sunkcost.inference import weighted
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents import prior
+from sunkcost.opponents import priors
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.uniform import Uniform
 
@@ -26,7 +26,7 @@ class Human(Placer):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._weights = prior.Human(rules).weights
+        self._weights = priors.Human(rules).tables[0]
 
     def place(self, seeds: Array, games: Array) -> Array:
         return np.array([draw(self.rules, self._weights, seed) for seed in seeds.tolist()])

@@ -13,7 +13,7 @@ from sunkcost.agents.registry import AGENTS
 from sunkcost.game import PRESETS, Position
 from sunkcost.game.labels import Labels
 from sunkcost.inference.belief import Belief
-from sunkcost.opponents.prior import PRIORS
+from sunkcost.opponents.priors import PRIORS
 from sunkcost.opponents.profiles import Profile
 from sunkcost.review import Review, review_turns
 from sunkcost.session.computer import built_in

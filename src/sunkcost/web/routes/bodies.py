@@ -11,7 +11,7 @@ from sunkcost.game import MAX_SHIPS, MAX_SIDE, Fleet, Position, Rules
 from sunkcost.game.limits import table_size
 from sunkcost.inference.belief import Belief
 from sunkcost.opponents.learning import believed
-from sunkcost.opponents.prior import PRIORS
+from sunkcost.opponents.priors import PRIORS
 from sunkcost.opponents.profile_files import existing
 from sunkcost.opponents.profiles import Profile
 from sunkcost.session.computer import built_in
