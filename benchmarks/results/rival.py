@@ -7,10 +7,11 @@ revealed fleet. Enter it as `benchmarks/results/rival.py:Rival`; the subclasses 
 import numpy as np
 
 from sunkcost.agents.base import Agent
-from sunkcost.inference import prior, weighted
+from sunkcost.inference import weighted
 from sunkcost.kernels.core.boards import HIT, UNSHOT
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.sample.independent import estimate_all
+from sunkcost.opponents import priors
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.weighted import draw
 
@@ -87,7 +88,7 @@ class Hidden(Placer):
     """The plain `hidden` mix, whatever happens."""
 
     def place(self, seeds, games):
-        weights = prior.Hidden(self.rules).weights
+        weights = priors.Hidden(self.rules).weights
         return np.array([draw(self.rules, weights, seed) for seed in seeds.tolist()])
 
 

@@ -96,7 +96,9 @@ def test_a_reused_fleet_is_known_with_its_equal_ships_swapped():
 
 
 def test_it_plays_as_the_champion_until_it_has_learned():
-    champion, adaptive = bench("champion:layouts=50", "adaptive:layouts=50", games=20, workers=1).agents
+    champion, adaptive = bench(
+        "champion:layouts=50,prior=stranger", "adaptive:layouts=50", games=20, workers=1
+    ).agents
     assert (champion.shots == adaptive.shots).all()
 
 

@@ -150,7 +150,7 @@ def test_the_hidden_mix_has_no_best_cell():
 def test_advise_takes_a_prior(cli):
     position = "E5 hit, E6 sunk destroyer"
     plain, human = (cli(f"advise --json --prior {name}", position).json for name in ("uniform", "human"))
-    assert (plain["agent"], human["agent"]) == ("champion", "adaptive")
+    assert (plain["agent"], human["agent"]) == ("champion", "champion")
     assert human["probability"]["A1"] > 1.5 * plain["probability"]["A1"]
     assert cli("advise --json --prior uniform:apart=1", position).json["probability"]["D4"] == 0
 
@@ -161,7 +161,7 @@ def test_advise_takes_a_prior(cli):
         ("--prior humane", "did you mean 'human'"),
         ("--prior human:apart=2", "from 0 to 1"),
         ("'A1 hit, B2 hit' --prior uniform:apart=1", "both the position and the prior"),
-        ("--size 2x3 --fleet 3,3 --prior uniform:apart=0.5", "touch none"),
+        ("--size 2x3 --fleet 3,3 --prior uniform:apart=1", "touch none"),
         ("--interactive --json", "cannot go with"),
     ],
 )

@@ -65,7 +65,7 @@ def random_position(rules, seed):
     }
     rows = np.reshape([signs.get(cell, ".") for cell in range(rules.cells)], rules.size)
     down = [ship for ship, placed in zip(rules.fleet, layout, strict=True) if signs.keys() >= set(placed)]
-    listed = ", ".join(str(rng.choice([name or length, length])) for name, length in down)
+    listed = ", ".join(str(rng.choice([ship.name or ship.length, ship.length])) for ship in down)
     line = rng.choice([f"{len(down)} sunk", f"sunk: {listed or 'none'}"])
     later = [shot.text(rules) for shot in shots[drawn:]]
     return Position.parse("\n".join([*map("".join, rows), line, *later]), rules)

@@ -1,7 +1,5 @@
 """The champion's play, plus learning across a match."""
 
-from copy import deepcopy
-
 import numpy as np
 
 from sunkcost.agents.base import Agent, shoot_each
@@ -45,12 +43,11 @@ class Adaptive(Agent):
     def begin_game(self, seeds: Array) -> None:
         self.champion.begin_game(seeds)
         # Learning waits until now, so that the last game of a match costs nothing.
-        shared = {id(each): each for each in self.start.unchanging}
         for lane, fleet in enumerate(self._revealed[: len(seeds)]):
             if fleet is None:
                 continue
             if self._opponents[lane] is self.start:
-                self._opponents[lane] = deepcopy(self.start, shared)
+                self._opponents[lane] = self.start.copy()
             self._opponents[lane].learn(fleet)
         self._revealed = []
         self._own: Batch | None = None

@@ -142,10 +142,8 @@ def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0, portion: float
     if not ways:
         return sampling._replace(sweep=sweeps * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
     work = 75 * 10**7 // ways**2
-    # Sliding takes out much of the noise where ships have room to slide.
-    amount = (
-        {"sample": max(int(fleets * portion / 2), 30)}
-        if many
-        else {"sample": 0, "slide": max(int(fleets * portion / 10), 30)}
-    )
-    return sampling._replace(sweep=sweeps * work // 3, count=work, **amount)
+    sampling = sampling._replace(sweep=sweeps * work // 3, count=work)
+    if many:
+        return sampling._replace(sample=max(int(fleets * portion / 2), 30))
+    # Sliding takes out most of the noise where ships have room to slide.
+    return sampling._replace(sample=0, slide=max(int(fleets * portion / 10), 30))

@@ -33,7 +33,7 @@ def sizes(found: Odds) -> Array:
 def every_layout(batch: Batch, game: int, most: int) -> Listed | None:
     """None for none, or more than `most`. Swapping ships that nothing tells away gives no new one."""
     belief, twins, ways = batch.belief(game), _twins(batch.tables), weighted.ways(batch, game)
-    for table in (batch.boards.allowed[game], *(way.weights for way in ways)):
+    for table in (batch.boards.allowed[game], *(way.weights for way in belief.ways)):
         twins[:-1] &= (table[:-1] == table[1:]).all(axis=1)
     found = [weighted.agreeing(batch, game, belief.fleets, belief.shares)] if len(belief.shares) else []
     for touch in dict.fromkeys(way.touch for way in ways):

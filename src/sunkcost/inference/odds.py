@@ -51,7 +51,8 @@ def _find(batch: Batch, effort: Effort | Budget) -> Odds:
     if batch.undecided:
         return _over_cases(batch, effort)
     found = _solve(batch, None, _budget(batch, effort)) if batch.is_uniform else _over_ways(batch, effort)
-    for game in np.flatnonzero(~found.exact & (found.totals > 0)) if _budget(batch, effort).temper else ():
+    sampled = np.flatnonzero(~found.exact & (found.totals > 0)).tolist()
+    for game in sampled if _budget(batch, effort).temper else ():
         np.maximum(found.placements[game], UNSEEN * _possible(batch, game), out=found.placements[game])
     return found
 

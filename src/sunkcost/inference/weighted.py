@@ -52,7 +52,7 @@ def under(batch: Batch, touch: str) -> Batch:
 
 def ways(batch: Batch, game: int) -> Sequence[Way]:
     """Those of a game's belief. Uniform fleets are one way, with an empty table of weights."""
-    plain = Way(1, batch.rules.touch, np.empty((len(batch.rules.fleet), 0)), 1)
+    plain = Way(1, batch.rules.touch, np.empty((0, 0)), 1)
     return [plain] if batch.is_uniform else batch.belief(game).ways
 
 

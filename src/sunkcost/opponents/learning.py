@@ -6,6 +6,7 @@ the chance that it gave to what a game then showed: the fleet, or else just the 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -81,10 +82,8 @@ class Opponent:
         self._recall.learn(layout)
         self._new.seed = self.games = self.games + 1
 
-    @property
-    def unchanging(self) -> tuple[object, ...]:
-        """What its copies can share."""
-        return self.prior, self._new.prior, self._fixed
+    def copy(self) -> "Opponent":
+        return deepcopy(self, {id(shared): shared for shared in (self.prior, self._new.prior, self._fixed)})
 
     @property
     def is_plain(self) -> bool:

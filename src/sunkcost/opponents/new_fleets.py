@@ -44,8 +44,8 @@ def _formations(rules: Rules) -> list[list[Array]]:
 def _usual(prior: Prior, touch: str, samples: int, floor: float) -> Array:
     """[ships, slots]: each placement's chance under the prior's weights alone. Ships jostle each other."""
     rules = prior.rules
-    drawn = weighted.sample(weighted.empty_board(rules, touch), prior.tables[0], samples, 0)
-    chances = weighted.levelled(rules, drawn.by_placement(prior.tables[0].shape[1])) + floor * prior.tables[0]
+    drawn = weighted.sample(weighted.empty_board(rules, touch), prior.weights, samples, 0)
+    chances = weighted.levelled(rules, drawn.by_placement(prior.weights.shape[1])) + floor * prior.weights
     chances = np.array([chances[np.equal(rules.kinds, kind)].sum(axis=0) for kind in rules.kinds])
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
@@ -71,7 +71,7 @@ class NewFleets:
         self._touch = Blend(usual, [_TOUCH_ODDS[touch] for touch in self._touches], (0.6, 0.95, 1, 1))
         self._formation = Blend([1, 0, 0], list(_FORMATION_ODDS.values()), (0.4, 0.8, 1))
         self._habits, self._rotation = Habits(self.rules), Rotation(self.rules)
-        self._weights, self._ratio = prior.tables[0], np.ones_like(prior.tables[0])
+        self._weights, self._ratio = prior.weights, np.ones_like(prior.weights)
         self.surprise = 0.0
         """How far the placements' chances are from the prior's, in nats."""
         self._totals: dict[tuple[int, int, int], float] = {}
@@ -166,7 +166,7 @@ class NewFleets:
         usual = self._usual(4000, 0.05)
         forecast = self._rotation.forecast(self._habits.forecast(usual))
         self._ratio = ratio = np.divide(forecast, usual, out=np.ones_like(forecast), where=forecast > 0)
-        self._weights = weighted.levelled(self.rules, self.prior.tables[0] * ratio)
+        self._weights = weighted.levelled(self.rules, self.prior.weights * ratio)
         self.surprise = float((forecast * np.log(ratio)).sum())
         self._totals = {}
 

@@ -38,7 +38,8 @@ class Prior:
         self.tables = [
             weighted.levelled(rules, t) for t in ([self._tabulate(weight)] if weight else self._tables())
         ]
-        """Equally likely tables of weights [ships, slots]. Most priors have one."""
+        """Equally likely tables of weights [ships, slots]. Most priors have just `weights`."""
+        self.weights = self.tables[0]
 
     def ways(self) -> list[Way]:
         """Their totals are still to be found."""

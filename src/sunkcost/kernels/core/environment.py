@@ -1,4 +1,4 @@
-"""One step of many solo games for reinforcement learning: the compiled twin of `envs.target`."""
+"""One step of many solo games for reinforcement learning."""
 
 from typing import NamedTuple
 

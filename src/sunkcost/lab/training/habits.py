@@ -52,7 +52,7 @@ def _learned(rules: Rules, rng: np.random.Generator) -> Belief:
 
 def _fond_of_places(rules: Rules, rng: np.random.Generator) -> Prior:
     """Of a direction, of some cells, or of one place for a ship."""
-    ship = rng.integers(len(rules.fleet))
+    ship = int(rng.integers(len(rules.fleet)))
     home, liked = tuple(rng.choice(tables(rules).placements(ship))), np.exp(rng.normal(0, 0.7, rules.cells))
     weights = (
         lambda _, cells: 1 + 50 * (cells[-1] - cells[0] < len(cells)),

@@ -37,7 +37,7 @@ class Adaptive(Placer):
 
     def __init__(self, rules: Rules, *, profile: str = "") -> None:
         super().__init__(rules)
-        self._mix = Hidden(rules).tables[0]
+        self._mix = Hidden(rules).weights
         check_known(profile, rules)
         self.facing(profile)
 

@@ -1,7 +1,7 @@
 """Where fleets come from: a placer by name, a mix, a user's class, or a list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -141,4 +141,4 @@ def hidden_fleet(rules: Rules, profile: str | None, seed: int | None = None) -> 
 def _one(hider: Placer, seed: int | None) -> Fleet:
     hider.begin_match(1)
     seeds = np.random.default_rng(None if seed is None else seed % 2**64).integers(2**53, size=1)
-    return hider.tables.decode(hider.place(seeds, np.zeros(1, np.int64))[0])
+    return replace(hider.tables.decode(hider.place(seeds, np.zeros(1, np.int64))[0]), rules=hider.rules)

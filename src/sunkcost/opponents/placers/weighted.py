@@ -26,7 +26,7 @@ class Human(Placer):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._weights = priors.Human(rules).tables[0]
+        self._weights = priors.Human(rules).weights
 
     def place(self, seeds: Array, games: Array) -> Array:
         return np.array([draw(self.rules, self._weights, seed) for seed in seeds.tolist()])
