@@ -22,7 +22,7 @@ from sunkcost.inference.possible import check_possible
 from sunkcost.notation.html import board_html
 from sunkcost.opponents.learning import believed
 from sunkcost.opponents.placers.registry import hidden_fleet
-from sunkcost.opponents.prior import PriorSpec
+from sunkcost.opponents.priors import PriorSpec
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.review import Review, review
 from sunkcost.session.incoming import check_agrees, fired_at
