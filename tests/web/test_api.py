@@ -316,7 +316,9 @@ def test_the_api_describes_itself_with_examples_of_the_right_form(client):
     paths, page = client.get("/openapi.json").json()["paths"], client.get("/docs").text
     assert list(paths) == [f"/api/{path}" for path in ROUTES]
     assert all(f"{route.method} /api/{path}<" in page for path, route in ROUTES.items())
-    assert "<code>seed</code> (default 0)" in page
+    assert all(
+        key in page for key in ("seed</code> (default 0)", "signs</code> (default null)", "cell</code> (req")
+    )
     for path, route in ROUTES.items():
         read(path.format(game="0"), route.body.example())
 

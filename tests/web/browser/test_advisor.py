@@ -198,7 +198,7 @@ def test_a_volley_of_my_own_is_kept_together_without_advice(page):
     assert turns(page) == (3, 1)
 
 
-def test_a_link_and_storage_of_the_first_release_open(page):
+def test_a_link_and_storage_of_earlier_releases_open(page):
     visit(
         page,
         "advisor",
@@ -213,6 +213,11 @@ def test_a_link_and_storage_of_the_first_release_open(page):
     page.evaluate("""() => localStorage.setItem("sunkcost.opponent", '{"level":"exact","first":"engine"}')""")
     visit(page, "play", **SMALL)
     expect(menu(page, "Opponent")).to_have_value("exact")
+    game = "#/advisor?rules=classic&size=5x5&fleet=3,2&mine=A1-A3+C1-C2&incoming=C1&position=E5+miss"
+    page.evaluate("(game) => localStorage.setItem('sunkcost.advisor', JSON.stringify(game))", game)
+    page.goto("/")
+    proposed(page, 1)
+    assert stored(page).items() >= {"seed": "0", "incoming": "C1", "position": "E5 miss"}.items()
 
 
 def test_keys_give_results_after_a_menu_and_nothing_is_cleared_unasked(page):

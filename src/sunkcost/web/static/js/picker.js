@@ -26,7 +26,7 @@ export function rulesPicker(presets, onchange) {
   };
   const menu = h("select", { onchange: choose });
   const custom = button("Custom…", () => customise(spec, presets, rules, onchange), { "aria-label": "Custom rules" });
-  const element = h(".row.picker", field("Rules", menu), custom, button("Labels…", () => relabel(spec, onchange)));
+  const element = h(".row.fill.picker", field("Rules", menu), custom, button("Labels…", () => relabel(spec, onchange)));
   function show(...inForce) {
     [spec, rules] = inForce;
     const listed = Object.keys(presets).map((name) => [name, title(name)]);

@@ -58,7 +58,7 @@ function record(game, options) {
     const fleet = typed && fleetText(rules, typed.fleet);
     const answer = await api("record", { ...boardsOf(game.known), fleet, profile: name.value, game: game.state.id });
     memory.set("rival", answer.profile);
-    memory.set("recorded", { profile: answer.profile, game: game.state.id });
+    memory.set("recorded", game.state.id && { profile: answer.profile, game: game.state.id });
     if (!options.profiles.includes(answer.profile)) options.profiles.push(answer.profile);
     report(answer.added ? "Recorded." : "This replaces the game's earlier record.", answer);
   }
@@ -69,7 +69,7 @@ function record(game, options) {
     report("The record is taken back.", answer);
   }
   const whose = last?.game === game.state.id ? "this game's" : "the last game's";
-  const back = last && button(`Take back ${whose} record in ${last.profile}`, takeBack, { class: "quiet" });
+  const back = last && button(`Take back ${whose} record in ${last.profile}`, takeBack);
   const fields = [field("Opponent's name", name), known, !finished && field("Their fleet, if they showed it", shown)];
   const box = dialog("Record this game", "Record", [fields, h("p.note", RECORD_HELP), back], submit);
 }
