@@ -50,7 +50,7 @@ def create_app(*, hosts: Collection[str] = ()) -> FastAPI:
 
 async def _answer(request: Request) -> Response:
     (sent, size), state = await read_json(request), request.app.state
-    route, body = read(request.url.path.partition("/api/")[2], sent)
+    route, body = read(request.scope["path"].partition("/api/")[2], sent)
     queue = route.work and state.queues[await run_in_threadpool(queue_for, route.work, body, size)]
     # A stored game takes one move at a time.
     moved = route.method == "POST" and request.path_params.get("game")
