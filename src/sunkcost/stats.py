@@ -40,6 +40,11 @@ class Estimate:
         """1 if the whole interval is above `par`, -1 if it is below, and else 0."""
         return (self.low > par) - (self.high < par)
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """With its interval cut to what can be true. The value itself stays inside it."""
+        low, high = max(self.low, min(least, self.value)), min(self.high, max(most, self.value))
+        return replace(self, low=low, high=high)
+
     def minus(self, other: "Estimate") -> "Estimate":
         """The difference of two independent estimates from large samples, with both errors combined."""
         return normal(self.value - other.value, math.hypot(self.se, other.se))
@@ -90,10 +95,14 @@ def mean(values: ArrayLike, groups: ArrayLike | None = None, *, error_rate: floa
     return replace(student(centre, max(se, least), n, error_rate), se=se)
 
 
-def count(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
-    """The mean of something that cannot be negative."""
-    found = mean(values, groups)
-    return replace(found, low=0.0) if found.low < 0 else found
+def count(values: ArrayLike, most: float, groups: ArrayLike | None = None) -> Estimate:
+    """The mean of something that lies between 0 and `most`."""
+    return mean(values, groups).within(0.0, float(most))
+
+
+def difference(values: ArrayLike, most: float, groups: ArrayLike | None = None) -> Estimate:
+    """The mean of paired differences in such a count."""
+    return mean(values, groups).within(-float(most), float(most))
 
 
 def rate(successes: ArrayLike, groups: ArrayLike | None = None) -> Estimate:

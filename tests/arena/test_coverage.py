@@ -80,7 +80,7 @@ def test_shots_in_won_duels(sizes):
     def estimate(rng):
         shots = rng.normal(0, 3, len(sizes))[matches] + rng.normal(40, 8, len(matches))
         won = rng.random(len(matches)) < rng.beta(3, 3, len(sizes))[matches]
-        return stats.count(shots[won].round(), matches[won])
+        return stats.count(shots[won].round(), 100, matches[won])
 
     assert coverage(40, estimate) >= LEAST
 
@@ -137,3 +137,10 @@ def test_no_interval_of_a_count_goes_below_zero():
     solos = [each.solo for each in tournament("density", "random", **terms).standings]
     results = [bench("density", "random", **terms), duel("density", "random", **terms), *solos]
     assert min(lows([each.to_json() for each in results])) == 0
+
+
+def test_no_interval_passes_the_number_of_cells():
+    found = bench("density", "random", rules=Rules.load(size="4x4", fleet="2"), games=2, workers=1)
+    first, other = found.agents
+    assert other.mean.high == other.mean_turns.high == 16 and other.mean.low == 0
+    assert (other.minus(first).low, other.minus(first).high) == (-16, 16)

@@ -83,13 +83,13 @@ def test_fitness_is_the_published_formula_with_an_honest_error():
     def sample(seed):
         rng = np.random.default_rng(seed)
         shots = rng.integers(30, 60, 300)
-        return Duels(wins(shots, rng.integers(30, 60, (300, 4))), shots)
+        return Duels(wins(shots, rng.integers(30, 60, (300, 4))), 100, shots)
 
     one = sample(0)
     assert fitness([one]).mean() == pytest.approx(100 * one.win_rate.value - one.shots_in_wins.value)
     spread = np.std([fitness([sample(seed)]).mean() for seed in range(300)])
     assert stats.mean(fitness([one])).se == pytest.approx(spread, rel=0.15)
-    assert fitness([Duels(np.zeros((2, 4), bool), np.array([90, 100]))]).mean() == -95
+    assert fitness([Duels(np.zeros((2, 4), bool), 100, np.array([90, 100]))]).mean() == -95
 
 
 def test_a_tie_goes_to_whoever_starts():

@@ -8,7 +8,7 @@ UNSTEADY = {"games_per_second", "description", "detail", "reason", "file"}
 REDEFINED = {"grade", "worst"}
 """A review's marks, which follow the shots lost where the release's followed the chance given away."""
 CORRECTED = load("corrected.json")
-"""Figures that the release got wrong, each under its place and its value then, with what it must be now."""
+"""What the release got wrong, each under its place and its value then, with what it must be now."""
 
 
 def steady(value):
@@ -19,7 +19,7 @@ def steady(value):
 
 def differences(then, now, path=""):
     """Where `now` lacks or contradicts `then`. It may have more keys."""
-    if path.endswith(("interval", "se", "mean")):
+    if path.endswith(("interval", "se", "mean", "status")):
         then = CORRECTED.get(f"{path}: {then}", then)
     if isinstance(then, dict) and isinstance(now, dict):
         pairs = [(each, now.get(key, "(missing)"), f"{path}.{key}") for key, each in steady(then).items()]

@@ -79,9 +79,6 @@ def stopped_lattice_tuning():
 def ledger():
     verified = ask("lab verify paired --folder lab --replay 100 --workers 1")
     unplayed = ask("lab verify --folder lab --replay 0")
-    # Today's champion is stronger than the one in the second gate, whose figures still hold.
-    assert unplayed["gates"][1]["status"] == "outdated"
-    unplayed["gates"][1]["status"] = "ok"
     games = [sunkcost.Lab("lab").games(name) for name in ("paired", "advantage")]
     columns = [{name: each[name].tolist() for name in each.dtype.names} for each in games]
     return [ask("lab ledger --folder lab"), verified, unplayed, columns]

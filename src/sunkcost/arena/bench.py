@@ -30,6 +30,7 @@ class Score:
     """One agent's games."""
 
     agent: str
+    cells: int
     shots: Array
     turns: Array
     matches: Array | None
@@ -47,22 +48,21 @@ class Score:
         forfeits = int(mine["forfeit"].sum())
         luck = mine["luck"] if "luck" in played.extras else None
         finished = mine["won"] if contest.rules.limit else None
-        return Score(
-            agent, mine["shots"], mine["turns"], contest.matches, played.seconds, forfeits, luck, finished
-        )
+        games = mine["shots"], mine["turns"], contest.matches
+        return Score(agent, contest.rules.cells, *games, played.seconds, forfeits, luck, finished)
 
     @property
     def mean(self) -> stats.Estimate:
-        return stats.count(self.shots, self.matches)
+        return stats.count(self.shots, self.cells, self.matches)
 
     @property
     def adjusted(self) -> stats.Estimate | None:
         """The same mean, with the luck taken out."""
-        return None if self.luck is None else stats.count(self.shots + self.luck, self.matches)
+        return None if self.luck is None else stats.count(self.shots + self.luck, self.cells, self.matches)
 
     @property
     def mean_turns(self) -> stats.Estimate:
-        return stats.count(self.turns, self.matches)
+        return stats.count(self.turns, self.cells, self.matches)
 
     @property
     def finish_rate(self) -> stats.Estimate | None:
@@ -82,12 +82,12 @@ class Score:
 
     def minus(self, other: "Score") -> stats.Estimate:
         """The mean difference in shots, fleet by fleet."""
-        return stats.mean(self.shots - other.shots, self.matches)
+        return stats.difference(self.shots - other.shots, self.cells, self.matches)
 
     def adjusted_minus(self, other: "Score") -> stats.Estimate | None:
         if self.luck is None or other.luck is None:
             return None
-        return stats.mean(self.shots + self.luck - other.shots - other.luck, self.matches)
+        return stats.difference(self.shots + self.luck - other.shots - other.luck, self.cells, self.matches)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -39,7 +39,8 @@ class Duel(Result):
         self.contest, self.records = contests[0], played[0].records
         """The records are [games, 2], with the fields `shots`, `turns`, `won`, `sank` and `forfeit`."""
         self.a, self.b = self._side(0), self._side(1)
-        self.mean_turns = stats.count(self.records["turns"].sum(axis=1), self.contest.matches)
+        turns = self.records["turns"].sum(axis=1)
+        self.mean_turns = stats.count(turns, 2 * self.rules.cells, self.contest.matches)
         """Both players' turns, added."""
         self.draw_rate = stats.rate(drawn(self.records), self.contest.matches) if self.rules.limit else None
         """Under a limit, how often neither side made it."""
@@ -51,7 +52,9 @@ class Duel(Result):
     def _side(self, side: int) -> Duellist:
         agent, mine, matches = self.contest.labels[side], self.records[:, side], self.contest.matches
         counted = mine["sank"] | mine["forfeit"]
-        shots = stats.count(mine["shots"][counted], None if matches is None else matches[counted])
+        shots = stats.count(
+            mine["shots"][counted], self.rules.cells, None if matches is None else matches[counted]
+        )
         return Duellist(agent, stats.rate(mine["won"], matches), shots, int(mine["forfeit"].sum()))
 
     def to_json(self) -> dict[str, Any]:

@@ -42,13 +42,13 @@ class Solo:
             )
             for phase, lost in zip(PHASES, by_phase, strict=True):
                 for stage, each in zip((*STAGES, None), (*lost, lost.sum(axis=0)), strict=True):
-                    self.lost[phase, stage] = stats.mean(each, contest.matches)
+                    self.lost[phase, stage] = stats.difference(each, contest.rules.cells, contest.matches)
 
     def mean_misses(self, phase: str, afloat: int | None = None) -> stats.Estimate:
         """Per game, in one phase, with that many ships afloat or any."""
         counts = self.misses[:, :, PHASES.index(phase)]
         missed = counts.sum(axis=1) if afloat is None else counts[:, afloat - 1]
-        return stats.count(np.where(self._forfeited, self._water, missed), self.score.matches)
+        return stats.count(np.where(self._forfeited, self._water, missed), self._water, self.score.matches)
 
     def minus(self, other: "Solo") -> stats.Estimate:
         """The difference in `shots`, game by game on the same fleets."""

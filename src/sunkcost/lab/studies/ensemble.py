@@ -126,7 +126,7 @@ def _by_placer(report: Report, rows: dict[str, Row], hiders: Array) -> None:
     report.text("The same games, by who hid the fleet:")
     table = []
     for name, row in rows.items():
-        means = {placer: stats.count(row.shots[hiders == placer]) for placer in placers}
+        means = {placer: stats.count(row.shots[hiders == placer], 100) for placer in placers}
         table.append((name, *map(format, means.values())))
         report.results["rows"][name]["placers"] = {key: each.to_json("mean") for key, each in means.items()}
     report.table(("Mean shots", *map(code, placers)), [("Fleets", *map("{:,}".format, counts)), *table])

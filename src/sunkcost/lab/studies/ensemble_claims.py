@@ -25,10 +25,10 @@ class Row(NamedTuple):
 
     @property
     def mean(self) -> stats.Estimate:
-        return stats.count(self.shots.ravel())
+        return stats.count(self.shots.ravel(), self.duels[0].cells)
 
     def first(self, games: int) -> "Row":
-        duels = [Duels(won[:games], shots[:games]) for won, shots, _ in self.duels]
+        duels = [Duels(won[:games], cells, shots[:games]) for won, cells, shots, _ in self.duels]
         return Row(self.agent, self.shots[:, :games], duels)
 
     def minus(self, other: "Row", measure: str = "solo shots") -> stats.Estimate:
@@ -115,7 +115,7 @@ def published_section(
     same = f"Against {against}. A strong opponent leaves only short wins, whatever the weights."
     rerun = "The study gives no such figure: this is its public agent in 1,106 games, ± a standard error."
     shots = rows[PUBLISHED].shots
-    uniform = stats.count(shots[hiders[:, : shots.shape[1]] == "uniform"])
+    uniform = stats.count(shots[hiders[:, : shots.shape[1]] == "uniform"], 100)
     report.compare(
         Comparison("Tuned: shots in won duels", "40.5", ours, f"Against {against}."),
         Comparison("Equal weights: shots in won duels", "about 44.5", won(EQUAL), same),

@@ -14,6 +14,7 @@ class Duels(NamedTuple):
 
     won: Array
     """[games, replies]"""
+    cells: int
     shots: Array
     """[games]: the agent's. Outside Salvo they are also its solo score, won or lost."""
     chance: Array | None = None
@@ -21,7 +22,7 @@ class Duels(NamedTuple):
 
     def sharpened(self) -> "Duels":
         """Without the luck of which replies a game met. It is for ranking: rows then depend a little."""
-        return self if self.chance is None else Duels(self.chance[:, None], self.shots)
+        return self if self.chance is None else Duels(self.chance[:, None], self.cells, self.shots)
 
     @property
     def win_rate(self) -> stats.Estimate:
@@ -30,7 +31,7 @@ class Duels(NamedTuple):
     @property
     def shots_in_wins(self) -> stats.Estimate:
         games = np.nonzero(self.won)[0]
-        return stats.count(self.shots[games], games)
+        return stats.count(self.shots[games], self.cells, games)
 
     def to_json(self) -> dict[str, Any]:
         shots = self.shots_in_wins.to_json("mean_shots_in_wins", "shots_")
@@ -56,7 +57,7 @@ def in_wins(duels: Sequence[Duels]) -> Array:
     `stats.mean` then gives its interval, or that of a paired difference.
     """
     terms = []
-    for won, shots, _ in duels:
+    for won, _, shots, _ in duels:
         if (wins := won.mean(axis=1)).any():
             mean = np.average(shots, weights=wins)
             terms.append(mean + wins * (shots - mean) / wins.mean())

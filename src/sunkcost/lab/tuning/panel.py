@@ -104,9 +104,9 @@ class Panel:
 
         def duels(ours: Array, shooter: str) -> Duels:
             if not theirs:
-                return Duels(ours["won"][:, None], ours["shots"])
+                return Duels(ours["won"][:, None], self.rules.cells, ours["shots"])
             turns, replies = ours["turns"], theirs[shooter]
-            return Duels(wins(turns, replies), ours["shots"], chance_to_win(turns, replies))
+            return Duels(wins(turns, replies), self.rules.cells, ours["shots"], chance_to_win(turns, replies))
 
         opponents = list(zip(self._hosts, self._shooters, strict=True))
         return [[duels(records[i, host], shooter) for host, shooter in opponents] for i in range(len(agents))]
