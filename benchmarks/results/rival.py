@@ -8,9 +8,9 @@ import numpy as np
 
 from sunkcost.agents.base import Agent
 from sunkcost.inference import weighted
+from sunkcost.inference.belief import Belief, Way
+from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.boards import HIT, UNSHOT
-from sunkcost.kernels.core.geometry import spread
-from sunkcost.kernels.sample.independent import estimate_all
 from sunkcost.opponents import priors
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.weighted import draw
@@ -53,14 +53,14 @@ class Rival(Agent):
     def begin_game(self, seeds):
         usual = self.rules.ship_cells / self.rules.cells
         rates = (self.hits + IMAGINED * usual) / (self.shots + IMAGINED) / usual
-        self.weights = np.array([weighted.levelled(self.rules, self.weigh(each)) for each in rates])
+        tables = (weighted.levelled(self.rules, self.weigh(each)) for each in rates)
+        self.beliefs = np.array([Belief([Way(1, self.rules.touch, t, t.sum(axis=1).prod())]) for t in tables])
 
     def weigh(self, rates):
         return weighted.gather(self.rules, rates, 0).sum(axis=2)
 
     def scores(self, batch):
-        _, chances = estimate_all(batch.geometry, batch.boards, self.weights[batch.lanes], False)
-        return spread(batch.geometry, chances)
+        return odds(batch.believing(self.beliefs[batch.lanes])).cells
 
     def answered(self, own, lanes):
         self.marks = own.boards.marks

@@ -48,8 +48,8 @@ def test_the_estimate_treats_only_free_ships_as_independent(touch, feedback, see
     position = naive.random_position(
         Rules.load(size="3x5", fleet="3,2,1", touch=touch, feedback=feedback), seed
     )
-    batch, prior = Batch.of([position]), np.random.default_rng(seed).uniform(0.1, 2, (3, 64))
-    totals, chances = estimate_all(batch.geometry, batch.boards, prior[None], False)
+    batch, prior = Batch.of([position]), np.ones((3, 64))
+    totals, chances = estimate_all(batch.geometry, batch.boards, False)
     total, expected = naive_estimate(position, prior)
     assert totals[0] == pytest.approx(total)
     np.testing.assert_allclose(chances[0], expected, atol=1e-12)
@@ -155,7 +155,7 @@ def test_scores_follow_the_formula(text, phase):
     position, agent = Position.parse(text, rules), Hunter(rules, read_table(SHIPPED))
     agent.table = np.random.default_rng(0).uniform(-0.05, 0.05, agent.table.shape) + agent.table / 2
     batch = Batch.of([position])
-    chances = estimate_all(batch.geometry, batch.boards, np.ones((1, 5, 192)), False)[1]
+    chances = estimate_all(batch.geometry, batch.boards, False)[1]
     hits, unfound, found = {s.cell for s in position.shots if s.result != "miss"}, {}, np.zeros(rules.cells)
     for ship, p in zip(*np.nonzero(chances[0]), strict=True):
         cells = batch.tables.placements(ship)[p]

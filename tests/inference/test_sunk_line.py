@@ -34,7 +34,7 @@ GRID = "xx..\n..o.\nx...\n"
 def is_told(sunk, ships):
     if None in sunk:
         return len(sunk) == len(ships)
-    others = Counter(length for name, length in ships if name not in sunk)
+    others = Counter(ship.length for ship in ships if ship.name not in sunk)
     return len(sunk) == len(ships) and others == Counter(each for each in sunk if isinstance(each, int))
 
 
