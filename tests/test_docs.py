@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sunkcost
-from sunkcost.lab.gates import headline
+from sunkcost.lab.studies import record
 
 ROOT = Path(__file__).parent.parent
 README = (ROOT / "README.md").read_text()
@@ -59,9 +59,9 @@ def test_every_page_and_public_name_is_listed():
 
 
 def test_the_headline_comes_from_the_ledger_and_from_todays_agents():
-    lab = headline.own_lab()
+    lab = record.own_lab()
     contents = lab.read()
-    assert headline.table(contents).markdown() in README
-    assert headline.table(contents).markdown() in (ROOT / "docs/results.md").read_text()
-    gates = [headline.latest(contents, agent)[0].name for agent in headline.PAIRS]
+    assert record.headline(contents)[1].markdown() in README
+    assert record.headline(contents)[1].markdown() in (ROOT / "docs/results.md").read_text()
+    gates = [record.latest(contents, agent).gate for agent in record.PAIRS]
     assert [check.status for check in lab.verify(*gates, replay=2, workers=1)] == ["ok"] * len(gates)

@@ -39,3 +39,10 @@ def test_seven_agents_get_their_means_a_colour_each_and_labels_that_do_not_colli
 def test_bench_writes_a_pdf(cli, tmp_path, games):
     assert cli(f"bench density --games {games} --workers 1 --plot", tmp_path / "chart.pdf").code == 0
     assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_explanation_draws_each_sources_map_and_the_blend(cli, tmp_path):
+    small = "--size 4x5 --fleet 3,2 --agent ensemble:weights=1/0/0.5/0"
+    assert cli(f"advise 'B2 hit' {small} --explain --plot", tmp_path / "maps.svg").code == 0
+    drawn = (tmp_path / "maps.svg").read_text()
+    assert "montecarlo: weight 0.5, share 50%" in drawn and "blend" in drawn and drawn.count('"axes_') == 4

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from math import ceil
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -64,24 +65,25 @@ def draw_board(
     }
 
 
-def plot_heatmap(
-    path: str | Path, position: Position, chances: NDArray[Any], ringed: Sequence[int] = ()
+def plot_heatmaps(
+    path: str | Path, position: Position, maps: Mapping[str, NDArray[Any]], ringed: Sequence[int]
 ) -> None:
-    """A board with each unshot cell's chance in percent."""
+    """A board for each map by its title, with each unshot cell's figure in percent."""
     signs = {shot.cell: SIGNS[shot.result] for shot in position.shots}
     signs |= dict.fromkeys(position.rules.blocked, ISLAND)
-    values = np.where(np.isin(range(chances.size), list(signs)), np.nan, chances.ravel())
-    texts = [signs.get(cell, f"{100 * value:.0f}") for cell, value in enumerate(values)]
-    top = np.nanmax(values, initial=1e-9)
-    style = {"cmap": "viridis", "vmin": 0, "vmax": top}
-    with figure(path, 6, 6.2) as drawing:
-        axes = drawing.subplots()
-        for cell, text in draw_board(axes, position.rules, values, texts, **style).items():
-            text.set_color("white" if values[cell] < 0.6 * top else "black")
-            if cell in ringed:
-                text.set_bbox({"boxstyle": "circle", "fill": False, "edgecolor": "red", "linewidth": 2})
+    rows, side = (len(maps) + 2) // 3, 6 if len(maps) == 1 else 4
+    columns = ceil(len(maps) / rows)
+    with figure(path, side * columns, side * rows + 0.4) as drawing:
+        for n, (title, heat) in enumerate(maps.items(), 1):
+            values = np.where(np.isin(range(heat.size), list(signs)), np.nan, heat.ravel())
+            texts = [signs.get(cell, f"{100 * value:.0f}") for cell, value in enumerate(values)]
+            top, axes = np.nanmax(values, initial=1e-9), drawing.add_subplot(rows, columns, n, title=title)
+            for cell, text in draw_board(axes, position.rules, values, texts, vmin=0, vmax=top).items():
+                text.set_color("white" if values[cell] < 0.6 * top else "black")
+                if cell in ringed:
+                    text.set_bbox({"boxstyle": "circle", "fill": False, "edgecolor": "red", "linewidth": 2})
         island = f"   {ISLAND} island" * bool(position.rules.blocked)
-        axes.set_xlabel(f"Chance of a ship, in percent.   o miss   x hit   # sunk{island}")
+        drawing.supxlabel(f"o miss   x hit   # sunk{island}", fontsize="medium")
 
 
 def draw_estimates(axes: "Axes", estimates: Mapping[str, stats.Estimate], style: str = ".2f") -> None:

@@ -31,6 +31,9 @@ class Estimate:
             return f"{self.value:{spec}}"
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
+    def __neg__(self) -> "Estimate":
+        return Estimate(0 - self.value, self.se, 0 - self.high, 0 - self.low)
+
     def to_json(self, name: str, prefix: str = "") -> dict[str, object]:
         """The value under `name`, beside `se` and `interval`. JSON has no NaN, so that becomes null."""
         value, se, low, high = (None if math.isnan(x) else x for x in astuple(self))

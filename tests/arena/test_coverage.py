@@ -118,7 +118,7 @@ def test_a_gates_table_allows_for_its_looks(cli, tmp_path, monkeypatch):
     shown, stored = cli("lab run early --workers 1").out, cli("lab run early --json").json
     paired = stored["paired"]
     wide = stats.student(paired["value"], paired["se"], stored["games"], 0.05 / 3)
-    assert f"{wide:+.3f}" in shown and wide.low < paired["low"]
+    assert f"{-wide:+.3f}" in shown and wide.low < paired["low"]
 
 
 def test_no_interval_of_a_count_goes_below_zero():

@@ -12,11 +12,11 @@ from sunkcost import Fleet, InputError, bench
 from sunkcost.agents.registry import AGENTS
 from sunkcost.arena import runner
 from sunkcost.arena.seeds import game_seeds
-from sunkcost.lab.gates import evidence, headline, trial
+from sunkcost.lab.gates import evidence, trial
 from sunkcost.lab.gates.holdout import Holdout
 from sunkcost.lab.gates.lab import Lab
 from sunkcost.lab.gates.ledger import Ledger
-from sunkcost.lab.studies import reproduce
+from sunkcost.lab.studies import record, reproduce
 from sunkcost.opponents.placers.uniform import Uniform
 from sunkcost.support.files import write_text
 
@@ -251,7 +251,12 @@ def test_an_edited_ledger_is_refused(lab, cli, old, new, words):
     gate(lab, games=100, least_gain=3.0)
     path = lab.folder / "ledger.txt"
     path.write_text(path.read_text().replace(old, new))
-    assert cli("lab verify").refuses(words) and cli("lab run g").refuses(words)
+    verified = cli("lab verify --json")
+    assert cli("lab run g").refuses(words) and words in verified.out + verified.err
+    if words == "version 2":  # It may be sound, for all that this release can tell.
+        assert verified.code == 2
+    else:
+        assert verified.code == 1 and not json.loads(verified.out)["ok"]
 
 
 def test_a_failure_cannot_be_cut_out(lab):
@@ -280,7 +285,8 @@ def test_verify_catches_a_resealed_verdict(lab, cli):
     forge(lab, lambda entries: entries[1].update(games=200))
     assert "does not stop" in lab.verify()[0].detail
     forge(lab, lambda entries: entries[1].update(error_rate=0.4))
-    assert cli("lab verify").refuses("entry 2", "error rate")
+    outcome = cli("lab verify")
+    assert outcome.code == 1 and "entry 2: an attempt's error rate" in outcome.out
 
 
 def test_verify_catches_games_that_were_not_played(lab):
@@ -343,13 +349,32 @@ def test_a_users_class_goes_through_the_commands(tmp_path, monkeypatch, cli):
     assert "for each of 1 attempts" in cli("lab freeze h --size 4x4 --fleet 3 --fleets 100 --attempts 1").out
     declared = cli("lab declare g bot.py:Bot density --holdout h --json").json
     assert list(declared["candidate"]["files"]) == ["bot.py"]
-    assert "Verdict: rejected" in cli("lab run g --workers 1").out
+    rejected = cli("lab run g --workers 1")
+    assert rejected.code == 1 and "Verdict: rejected, as the candidate falls short" in rejected.out
     assert "retired" in cli("lab ledger").out
     assert cli("lab ledger --json").json["gates"][0]["verdict"]["outcome"] == "rejected"
     (tmp_path / "loaded").unlink()
     assert cli("lab verify --json").json["gates"][0]["replayed"] == 0 and not (tmp_path / "loaded").exists()
     assert "Not checked: how bot.py:Bot plays; the games; the times." in cli("lab verify").out
     assert cli("lab verify --bots --workers 1 --json").json["gates"][0]["replayed"] == 10
+
+
+def test_a_gate_shows_its_difference_with_the_sign_of_bench_and_draws_it(lab, cli, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(
+        "matplotlib.figure.Figure.savefig", lambda self, path: drawn.append(self) or path.touch()
+    )
+    verdict = gate(lab, "exact", "random", estimator="adjusted", looks=2)
+    shown, stored = cli("lab run g --plot g.pdf"), cli("lab run g --json").json
+    assert stored["gain"]["value"] == -stored["difference"]["mean"] > 0 and shown.code == 0
+    assert bench("random", "exact", rules=TINY, workers=1).to_json()["differences"][0]["mean"] < 0
+    for text in (shown.out, cli("lab ledger").out):
+        assert f"{verdict.difference:+.3f}" in text and "negative is better" in text and "adjusted" in text
+    assert "luck taken out" in shown.out and "as played" in shown.out
+    running, spread = drawn[0].axes
+    assert running.lines[0].get_xydata()[-1] == pytest.approx([verdict.games, -verdict.gain.value], abs=1e-5)
+    assert sum(bar.get_height() for bar in spread.patches) == verdict.games
+    assert cli("lab run g --plot g.doc").refuses(".png") and "difference" not in Ledger(lab.folder).read()[-1]
 
 
 def test_a_forfeit_never_promotes(lab, tmp_path):
@@ -386,19 +411,19 @@ def test_threads_that_share_a_worker_have_their_own_agents(lab, monkeypatch):
 def test_the_report_and_the_table_come_from_the_ledger(lab, tmp_path, monkeypatch):
     for name, mock in {"lattice": "Scan", "champion": "Lookahead", "rollout": "Search"}.items():
         monkeypatch.setitem(AGENTS, name, f"lab_agents:{mock}")
-    monkeypatch.setitem(headline.PRESETS, "classic", TINY)
-    monkeypatch.setattr(headline, "PACKAGE", tmp_path / "src" / "sunkcost")
+    monkeypatch.setitem(record.PRESETS, "classic", TINY)
+    monkeypatch.setattr(record, "PACKAGE", tmp_path / "src" / "sunkcost")
     lab.freeze("h", rules=TINY, fleets=400, seed=1)
-    for candidate, incumbent in headline.PAIRS.items():
+    for candidate, incumbent in record.PAIRS.items():
         with pytest.raises(InputError, match=f"no verdict on {candidate}"):
-            headline.latest(lab.read(), candidate)
+            record.latest(lab.read(), candidate)
         estimator = "adjusted" if candidate == "champion" else "paired"
         lab.declare(candidate, candidate, incumbent, holdout="h", estimator=estimator)
         lab.run(candidate, workers=1)
     lab.run(lab.declare("search", "search", "scan", holdout="h", estimator="advantage").name, workers=1)
     shots = lab.games("champion")["candidate"] + lab.games("champion")["candidate_luck"]
     mean, se = shots.mean(), shots.std(ddof=1) / 20
-    table = headline.table(lab.read()).markdown()
+    table = record.headline(lab.read())[1].markdown()
     assert f"| `champion` | {mean:.3f} ± {se:.3f} |" in table and "43.96 ± 0.13" in table
     report = reproduce("record", "out", workers=1)
     assert table in report.markdown() and (tmp_path / "out" / "forty-boards.png").exists()

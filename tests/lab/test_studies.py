@@ -8,7 +8,7 @@ import pytest
 
 from sunkcost import Rules, stats
 from sunkcost.lab.studies import ladder, reproduce
-from sunkcost.lab.studies.ensemble_claims import verdict
+from sunkcost.lab.studies.ensemble import verdict
 from sunkcost.lab.studies.ensemble_error import compare
 
 SOURCE = """

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from sunkcost import Rules, reproduce, tournament
-from sunkcost.lab.studies.report import Report, Settings, code
+from sunkcost.lab.studies.report import Report, code
 
 LONG = "density:favour=50.000000000000000000000000000000000000"
 CUT_OFF = """[...document.querySelectorAll("th, td, img, pre, p")].filter(each =>
@@ -15,10 +15,9 @@ STYLE = "each => getComputedStyle(each)"
 
 
 def test_a_users_text_stays_text(tmp_path):
-    report = Report("mine", "<b>", tmp_path, Settings(2, 0, 1, None))
+    report = Report("mine", "<b>", tmp_path, 2)
     hostile = f"<script>x</script> ![a](b) [c](d) {code('`*a*` <i>')}"
     report.section("<b>", hostile)
-    report.text("<b>", kind="verbatim")
     report.table(('"><b>', '"><b>'), [(hostile, hostile), ("a|b", "<b> (<b> to <b>)")])
     report.write()
     page = (tmp_path / "report.html").read_text()

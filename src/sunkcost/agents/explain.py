@@ -1,11 +1,13 @@
 """What an ensemble sees in a position: each source's map, and their blend."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from sunkcost import plots
 from sunkcost.agents.ensemble import Ensemble
 from sunkcost.agents.registry import AgentSpec, agent_label, is_ensemble, make_agent
 from sunkcost.errors import InputError, quoted
@@ -32,7 +34,7 @@ class Explanation:
     position: Position
     sources: list[SourceMap]
     blend: Array
-    left_out: dict[str, str] = field(default_factory=dict)
+    left_out: dict[str, str]
     """Why each source that has no map has none."""
 
     @property
@@ -44,6 +46,16 @@ class Explanation:
         whole, rest = np.divmod(100 * exact / exact.sum(), 1)
         whole[np.argsort(-rest, kind="stable")[: 100 - int(whole.sum())]] += 1
         return list(map(int, whole))
+
+    @property
+    def titled(self) -> dict[str, Array]:
+        """Each source's map and the blend. The best cell is 0.99, which as a percentage has two digits."""
+        named = zip(self.sources, self.percents, strict=True)
+        maps = {f"{each.name}: weight {each.weight:g}, share {share}%": each.heat for each, share in named}
+        return {title: 0.99 * heat for title, heat in (maps | {"blend": self.blend}).items()}
+
+    def plot(self, path: str | Path, ringed: Sequence[int] = ()) -> None:
+        plots.plot_heatmaps(path, self.position, self.titled, ringed)
 
     def to_json(self) -> dict[str, Any]:
         def by_name(heat: Array) -> dict[str, float]:

@@ -60,14 +60,9 @@ def side_by_side(*boards: Text) -> Columns:
 
 
 def maps(found: "Explanation", marked: Collection[int]) -> Columns:
-    """An ensemble's. The best cell is drawn as 99, so that every number has room for its brackets."""
-    heats = [
-        (f"{each.name}: weight {each.weight:g}, share {percent}%", each.heat)
-        for each, percent in zip(found.sources, found.percents, strict=True)
-    ]
     return Columns(
-        titled(title, heatmap(found.position, (0.99 * heat).ravel().tolist(), marked), "\n")
-        for title, heat in (*heats, ("blend", found.blend))
+        titled(title, heatmap(found.position, heat.ravel().tolist(), marked), "\n")
+        for title, heat in found.titled.items()
     )
 
 

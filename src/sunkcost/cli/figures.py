@@ -1,9 +1,10 @@
 """The engine's figures in words and tables: advice, the chance of winning, and a review."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
@@ -18,11 +19,13 @@ from sunkcost.game import ISLAND, Rules
 from sunkcost.inference.belief import Belief
 from sunkcost.opponents.learning import believed
 from sunkcost.opponents.profiles import is_new
+from sunkcost.plots import plot_heatmaps
 from sunkcost.review import Review, Step, review
 from sunkcost.session.one_board import OneBoard
 from sunkcost.session.race import Race, RaceReview
 from sunkcost.support.progress import Progress
 
+Draw = Callable[[Path], None]
 Lines = Sequence[RenderableType]
 _BASES = {
     "exact": ".",
@@ -87,8 +90,8 @@ def note_if_new(profile: str | None, rules: Rules) -> None:
         )
 
 
-def advised(game: OneBoard, asking: Asking, explaining: bool) -> tuple[Advice, dict[str, Any], Lines]:
-    """The answer to a single question, as JSON and as text."""
+def advised(game: OneBoard, asking: Asking, explaining: bool) -> tuple[dict[str, Any], Lines, Draw]:
+    """The answer to a single question: as JSON, as text and as a figure."""
     race, guns = game if isinstance(game, Race) else None, asking.shots
     if race and guns is None:
         guns = race.guns if race.turn == "you" else race.volley() or None
@@ -98,17 +101,19 @@ def advised(game: OneBoard, asking: Asking, explaining: bool) -> tuple[Advice, d
         asking = replace(asking, agent=str(explainable(asking.agent, game.rules)))
     advice = asking.advice(game, guns)
     shown, lines = advice.to_json(), _advice(advice)
+    odds = {"Chance of a ship, in percent": advice.posterior.grid}
+    draw: Draw = partial(plot_heatmaps, position=advice.position, maps=odds, ringed=advice.cells)
     if explaining:
-        shown["explanation"], maps = _explained(advice, asking.agent, game.seed or 0)
+        shown["explanation"], maps, draw = _explained(advice, asking.agent, game.seed or 0)
         lines = [*maps, *lines, "", candidates(advice) if advice.candidates else ""]
     if race:
         chances, words = asking.standing(race, advice.shots_left)
         shown |= chances
         lines += ["", board.own_waters(race), race.fleet.text(labelled=True), *words]
-    return advice, shown, lines
+    return shown, lines, draw
 
 
-def _explained(advice: Advice, agent: str | None, seed: int) -> tuple[dict[str, Any], Lines]:
+def _explained(advice: Advice, agent: str | None, seed: int) -> tuple[dict[str, Any], Lines, Draw]:
     from sunkcost.agents.explain import blends, explain
 
     own = agent if agent and blends(agent, advice.position.rules) else None
@@ -116,7 +121,8 @@ def _explained(advice: Advice, agent: str | None, seed: int) -> tuple[dict[str, 
     title = f"The maps that {own} blends:" if own else "A second opinion, from the maps of the ensemble:"
     notes = [f"The source {name} is left out: {reason}." for name, reason in found.left_out.items()]
     maps = board.maps(found, advice.cells)
-    return found.to_json(), [title, "", maps, "Each map is scaled so that its best cell is 99.", *notes, ""]
+    lines: Lines = [title, "", maps, "Each map is scaled so that its best cell is 99.", *notes, ""]
+    return found.to_json(), lines, partial(found.plot, ringed=advice.cells)
 
 
 def _advice(advice: Advice) -> list[RenderableType]:

@@ -3,16 +3,17 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from rich.console import RenderableType
 from rich.text import Text
-from typer import Argument, Context, Exit, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 import sunkcost
 from sunkcost.cli import board
-from sunkcost.cli.options import HIDERS, Json, Plot, Pool, Seed, Workers, mixed, with_pool, with_rules
-from sunkcost.cli.output import answer, progress_bar, show, show_json, table
+from sunkcost.cli.options import HIDERS, Json, Plot, Pool, Seed, Workers, call, mixed, with_pool, with_rules
+from sunkcost.cli.output import answer, progress_bar, show_json, table, then_writing
+from sunkcost.errors import InputError
 from sunkcost.game import SIGNS, Rules, format_placement
 
 if TYPE_CHECKING:
@@ -23,6 +24,12 @@ lab = Typer(no_args_is_help=True, help="Test one agent against another, on terms
 
 Folder = Annotated[Path, Option(help="The lab's folder, which holds its ledger.")]
 GateName = Annotated[str, Argument(help="The gate's name.")]
+_REASONS = {
+    "the interval is above the least gain": "the candidate saves more than the least gain",
+    "the interval includes the least gain": "these games do not show whether it saves the least gain",
+    "the interval is below the least gain": "the candidate falls short of the least gain",
+}
+"""The ledger's reasons speak of the gain's interval, whose sign is not that of the one shown."""
 
 
 @lab.command()
@@ -39,15 +46,13 @@ def freeze(
     json: Json = False,
 ) -> None:
     """Freeze a holdout: fleets that no other command plays."""
-    terms: dict[str, Any] = {"fleets": fleets, "attempts": attempts, "error_rate": error_rate, "seed": seed}
-    holdout = sunkcost.Lab(folder).freeze(name, rules=rules, placer=mixed(placer) or "uniform", **terms)
+    holdout = call(sunkcost.Lab(folder).freeze, locals(), placer=mixed(placer) or "uniform")
     text = f"Froze {name} in {folder}: {holdout.title}; {fleets:,} for each of {attempts} attempts."
     answer(json, holdout.to_json(), text)
 
 
 @lab.command()
 def declare(
-    context: Context,
     name: GateName,
     candidate: Annotated[str, Argument(help="The agent that is meant to need fewer shots.")],
     incumbent: Annotated[str, Argument(help="The agent to beat.")],
@@ -63,19 +68,27 @@ def declare(
     json: Json = False,
 ) -> None:
     """Declare a gate. This uses one of the holdout's attempts."""
-    gate = sunkcost.Lab(folder).declare(**_keywords(context))
+    gate = call(sunkcost.Lab(folder).declare, locals())
     answer(json, gate.to_json(), *_declaration(gate))
 
 
 @lab.command()
 @with_pool
-def run(name: GateName, workers: Pool, folder: Folder = Path("record"), json: Json = False) -> None:
-    """Play a declared gate, or go on with one that was stopped, and enter its verdict."""
+def run(
+    name: GateName, workers: Pool, folder: Folder = Path("record"), plot: Plot = None, json: Json = False
+) -> None:
+    """Play a declared gate, or go on with it, and enter its verdict. Exits 1 unless it is promoted."""
+    from sunkcost import plots
+
+    if plot:
+        plots.check_path(plot)
     opened = sunkcost.Lab(folder)
     with progress_bar("Playing") as progress:
         verdict = opened.run(name, workers=workers, progress=progress)
     gate = opened.read().gate(name)
-    answer(json, verdict.to_json(), *_declaration(gate), *_verdict(gate, verdict.as_shown(gate.terms)))
+    with then_writing((plot, lambda path: opened.plot(name, path))):
+        answer(json, verdict.to_json(), *_declaration(gate), *_verdict(gate, verdict.as_shown(gate.terms)))
+    raise Exit(0 if verdict.outcome == "promoted" else 1)
 
 
 @lab.command()
@@ -88,11 +101,15 @@ def ledger(folder: Folder = Path("record"), json: Json = False) -> None:
         used = f"{count} of {each.attempts}" + ", retired" * (count == each.attempts)
         holdouts.append((each.name, each.title, used, f"{each.fleets:,}", f"{each.error_rate:g}"))
     for name, gate in contents.gates.items():
-        pair = gate.candidate.spec, gate.incumbent.spec
-        gates.append((name, *pair, gate.holdout.name, *contents.result(name)))
+        found = contents.verdicts.get(name)
+        result = (found.outcome, f"{found.games:,}", f"{found.difference:+.3f}") if found else ("open",)
+        gates.append(
+            (name, gate.candidate.spec, gate.incumbent.spec, gate.holdout.name, gate.terms.estimator, *result)
+        )
     first = table(("holdout", "", "attempts used", "fleets each", "error rate"), holdouts, text_columns=3)
-    header = ("gate", "candidate", "incumbent", "holdout", "verdict", "games", "shots saved (interval)")
-    answer(json, contents.to_json(), first, *(("", table(header, gates, text_columns=5)) if gates else ()))
+    header = "gate", "candidate", "incumbent", "holdout", "estimator", "verdict", "games", "difference"
+    note = "A difference is the candidate's shots less the incumbent's, so negative is better."
+    answer(json, contents.to_json(), first, *(("", table(header, gates, 6), note) if gates else ()))
 
 
 @lab.command()
@@ -106,11 +123,21 @@ def verify(
     folder: Folder = Path("record"),
     json: Json = False,
 ) -> None:
-    """Recheck the ledger without using an attempt. Exits 1 if a check fails."""
-    with progress_bar("Replaying") as progress:
-        checks = sunkcost.Lab(folder).verify(
-            *names or (), replay=replay, bots=bots, seed=seed, workers=workers, progress=progress
+    """Recheck the ledger without using an attempt. Exits 1 if it was edited or a check fails."""
+    from sunkcost.lab.gates.ledger import BROKEN
+
+    try:
+        with progress_bar("Replaying") as progress:
+            checks = sunkcost.Lab(folder).verify(
+                *names or (), replay=replay, bots=bots, seed=seed, workers=workers, progress=progress
+            )
+    except InputError as error:
+        if error.code != BROKEN:
+            raise
+        answer(
+            json, {"ok": False, "gates": [], "problem": str(error)}, f"The ledger does not verify: {error}"
         )
+        raise Exit(1) from None
     lines = ["The ledger's seals hold."]
     for each in checks:
         lines.append(f"{each.gate}: {each.status}: {each.detail}")
@@ -119,11 +146,6 @@ def verify(
     sound = all(each.status != "failed" for each in checks)
     answer(json, {"ok": sound, "gates": [each._asdict() for each in checks]}, *lines)
     raise Exit(0 if sound else 1)
-
-
-def _keywords(context: Context) -> dict[str, Any]:
-    """A command's arguments, for the library call whose keywords have the same names."""
-    return {name: value for name, value in context.params.items() if name not in ("folder", "json")}
 
 
 def _declaration(gate: "Gate") -> Iterator[str]:
@@ -138,39 +160,39 @@ def _declaration(gate: "Gate") -> Iterator[str]:
 
 
 def _verdict(gate: "Gate", verdict: "Verdict") -> Iterator[RenderableType]:
-    costs = verdict.costs
-    rows = [
-        (gate.candidate.spec, f"{verdict.candidate:.3f}", f"{costs.candidate_game:.3g}"),
-        (gate.incumbent.spec, f"{verdict.incumbent:.3f}", f"{costs.incumbent_game:.3g}"),
-        ("paired difference", f"{verdict.paired:+.3f}", ""),
+    costs, estimator, cells = verdict.costs, gate.terms.estimator, gate.holdout.rules.cells
+    means = [
+        (gate.candidate.spec, f"{verdict.candidate.within(0, cells):.3f}", f"{costs.candidate_game:.3g}"),
+        (gate.incumbent.spec, f"{verdict.incumbent.within(0, cells):.3f}", f"{costs.incumbent_game:.3g}"),
     ]
-    yield from ("", table(("", "shots (95% interval)", "seconds a game"), rows), "")
+    shots = f"shots{', luck taken out' * (estimator == 'adjusted')} (95% interval)"
+    differences = [
+        ("as played, at 95%", f"{-verdict.paired:+.3f}"),
+        (f"{estimator}, at the gate's error rate", f"{verdict.difference:+.3f}"),
+    ]
+    yield from ("", table((f"in {verdict.games:,} games", shots, "seconds a game"), means))
+    yield from ("", table(("candidate - incumbent", "shots; negative is better"), differences), "")
     if verdict.forfeits:
         yield f"Games forfeited: {verdict.forfeits:,}; `sunkcost bench` shows why."
     if costs.slowest_move is not None:
         yield f"The candidate's slowest move: {costs.slowest_move:.3g} s"
-    yield f"Shots saved in {verdict.games:,} games, at the gate's error rate: {verdict.gain:+.3f}"
-    yield f"Verdict: {verdict.outcome}, as {verdict.reason}."
+    yield f"Verdict: {verdict.outcome}, as {_REASONS.get(verdict.reason, verdict.reason)}."
 
 
 def reproduce(
-    context: Context,
     study: Annotated[str, Argument(help="patterns, ladder, ensemble or record.")],
     out: Annotated[Path | None, Option(help="The report's folder. [default: reports/STUDY]")] = None,
     games: Annotated[int | None, Option(help="Games a row. [default: the study's own]")] = None,
     weights: Annotated[str | None, Option(help="For ensemble: a file of weights, or 1/0.8/0/0.")] = None,
     model: Annotated[Path | None, Option(help="For ensemble: your own CNN.")] = None,
-    opponents: Annotated[
-        list[str] | None,
-        Option("--opponent", help="For ensemble: AGENT@PLACER; repeat it. [default: four agents]"),
-    ] = None,
+    opponent: Annotated[list[str] | None, Option(help="For ensemble: AGENT@PLACER; repeat it.")] = None,
     seed: Seed = 0,
     workers: Workers = None,
     json: Json = False,
 ) -> None:
     """Rerun a published study, and write a report with our figures beside its own."""
     with progress_bar("Playing") as progress:
-        report = sunkcost.reproduce(**_keywords(context), progress=progress)
+        report = call(sunkcost.reproduce, locals(), opponents=opponent, progress=progress)
     if json:
         show_json(report.to_json())
     else:
@@ -194,16 +216,12 @@ def pattern(
 
     if plot:
         plots.check_path(plot)
-    found = sunkcost.pattern(size, ship, misses or (), rules=rules, optimal=optimal, time_limit=time_limit)
-    if plot:
-        found.plot(plot)
-    if json:
-        show_json(found.to_json())
-    else:
-        _show_pattern(found, placements)
+    found = call(sunkcost.pattern, locals(), misses=misses or ())
+    with then_writing((plot, found.plot)):
+        answer(json, found.to_json(), *_pattern(found, placements))
 
 
-def _show_pattern(found: "Pattern", list_placements: bool) -> None:
+def _pattern(found: "Pattern", list_placements: bool) -> Iterator[RenderableType]:
     rules = found.rules
 
     def numbered(numbers: dict[int, int]) -> Text:
@@ -212,12 +230,12 @@ def _show_pattern(found: "Pattern", list_placements: bool) -> None:
         return board.grid(rules, lambda cell: Text(f"{labels.get(cell, '.'):>3} "))
 
     ship = f"{'length' if rules.is_straight else 'shape'} {rules.fleet[0].form}"
-    show(f"Placements of a ship of {ship} on {rules.size_name}: {len(found.placements)}")
+    yield f"Placements of a ship of {ship} on {rules.size_name}: {len(found.placements)}"
     if not found.placements:
-        show("The misses leave it no room, so there is nothing to shoot.")
+        yield "The misses leave it no room, so there is nothing to shoot."
         return
     if list_placements:
-        show(" ".join(format_placement(each, rules, labelled=True) for each in found.placements))
-    show("", "Placements over each cell:", numbered(dict(enumerate(found.counts))))
-    show("", "Order of the shots:", numbered({cell: n for n, cell in enumerate(found.cells, 1)}))
-    show("", f"{found.verdict}:", " ".join(map(rules.label, found.cells)))
+        yield " ".join(format_placement(each, rules, labelled=True) for each in found.placements)
+    yield from ("", "Placements over each cell:", numbered(dict(enumerate(found.counts))))
+    yield from ("", "Order of the shots:", numbered({cell: n for n, cell in enumerate(found.cells, 1)}))
+    yield from ("", f"{found.verdict}:", " ".join(map(rules.label, found.cells)))

@@ -46,6 +46,12 @@ GivenRules = dict[str, Any]
 _PRESETS = ", ".join(PRESETS).replace("classic", "classic (the default)")
 
 
+def call(function: Callable[..., Any], values: dict[str, Any], **changed: object) -> Any:
+    """Call the library with a command's values, since its keywords have the names of the flags."""
+    keywords = inspect.signature(function).parameters
+    return function(**{name: value for name, value in values.items() if name in keywords} | changed)
+
+
 def mixed(placers: list[str] | None) -> str | None:
     """The spec that a repeated `--placer` stands for."""
     return "+".join(placers) if placers else None

@@ -78,10 +78,9 @@ def advise(
     if interactive:
         terminal.advise_game(game, asking)
         return
-    advice, shown, lines = figures.advised(game, asking, explain)
-    odds = game.position, advice.posterior.grid, advice.cells
+    shown, lines, draw = figures.advised(game, asking, explain)
     figures.note_if_new(profile, game.rules)
-    with then_writing((plot, lambda path: plots.plot_heatmap(path, *odds))):
+    with then_writing((plot, draw)):
         answer(json, shown, *lines)
 
 

@@ -8,8 +8,19 @@ from typing import Annotated, Any
 from typer import Option
 
 import sunkcost
-from sunkcost.cli.options import Games, Json, PlacerSpec, Pool, Seed, Workers, mixed, with_pool, with_rules
-from sunkcost.cli.output import answer, progress_bar, show, show_json, table
+from sunkcost.cli.options import (
+    Games,
+    Json,
+    PlacerSpec,
+    Pool,
+    Seed,
+    Workers,
+    call,
+    mixed,
+    with_pool,
+    with_rules,
+)
+from sunkcost.cli.output import answer, progress_bar, table
 from sunkcost.game import Rules
 
 Folder = Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")]
@@ -40,22 +51,7 @@ def train(
         checked = f"validation loss {entry['validation_loss']:.5f}"
         print(f"Epoch {entry['epoch']} of {epochs}: {learned}{checked}", file=sys.stderr)
 
-    card = sunkcost.train(
-        out,
-        rules=rules,
-        placer=mixed(placer),
-        fleets=fleets,
-        epochs=epochs,
-        games=games,
-        start=start,
-        fresh=fresh,
-        seed=seed,
-        workers=workers,
-        on_epoch=report,
-    )
-    if json:
-        show_json({"model": str(out), **card})
-        return
+    card = call(sunkcost.train, locals(), placer=mixed(placer), on_epoch=report)
     first, best = (card["history"][epoch]["validation_loss"] for epoch in (0, card["best_epoch"]))
     if card["improved"]:
         kept = f"Kept epoch {card['best_epoch']}, whose validation loss is {best:.5f}, down from {first:.5f}."
@@ -64,10 +60,8 @@ def train(
             f"Training could not improve on its start: no epoch had a validation loss below {first:.5f}. "
             f"{out} holds the network that it began with. More games or fleets may help."
         )
-    show(
-        f"Trained on {card['positions']:,} positions. {kept}",
-        f"Play it as cnn:model={out} or ensemble:model={out}",
-    )
+    trained = f"Trained on {card['positions']:,} positions. {kept}"
+    answer(json, {"model": str(out), **card}, trained, f"Play it as cnn:model={out} or ensemble:model={out}")
 
 
 @with_rules
@@ -87,16 +81,7 @@ def train_forecast(
     The same command resumes a stopped run.
     """
     with progress_bar("Training") as progress:
-        notes = sunkcost.train_forecast(
-            rules,
-            out=out,
-            habits=habits,
-            games=games,
-            epochs=epochs,
-            seed=seed,
-            workers=workers,
-            progress=progress,
-        )
+        notes = call(sunkcost.train_forecast, locals(), progress=progress)
     answer(json, notes, f"Wrote {notes['model']}. Its error for one move is {notes['error']:.2f} shots.")
 
 
@@ -109,8 +94,11 @@ def tune(
     source: Annotated[
         list[str] | None,
         Option(
-            help="density, cnn, montecarlo, infogain, hunt or mine.py:Class; repeat it. [default: the four]"
+            help="Repeat it: density, cnn, montecarlo, infogain, hunt, my.py:Class. [default: the start's]"
         ),
+    ] = None,
+    start: Annotated[
+        str | None, Option(help="A file of weights to beat. [default: the shipped ones]")
     ] = None,
     opponent: Annotated[
         list[str] | None, Option(help="AGENT@PLACER; repeat it for several. [default: five diverse ones]")
@@ -119,21 +107,16 @@ def tune(
         list[str] | None,
         Option(help="Who hides for the default opponents, and any that names none. Repeat it to mix."),
     ] = None,
-    fitness: Annotated[
-        str, Option(help="Rank by duels (wins, and shots in them) or by mean shots.")
-    ] = "duels",
+    fitness: Annotated[str, Option(help="Rank by duels, or by mean shots.")] = "duels",
     population: Annotated[int, Option(help="Candidates in a generation.")] = 20,
     generations: Annotated[int, Option(help="How many generations.")] = 20,
     games: Annotated[int, Option(help="A candidate's fleets of each placer in a generation.")] = 200,
     model: Annotated[Path | None, Option(help="The CNN to blend. [default: the shipped one]")] = None,
     seed: Seed = 0,
-    plot: Annotated[
-        Path | None, Option(help="The chart: .png, .svg or .pdf. [default: beside the weights]")
-    ] = None,
+    plot: Annotated[Path | None, Option(help="A .png, .svg or .pdf. [default: beside the weights]")] = None,
     json: Json = False,
 ) -> None:
     """Evolve a blend's weights with a genetic algorithm. The same command resumes a stopped run."""
-    from sunkcost.heatmaps.weights import FOUR
     from sunkcost.lab.tuning.panel import OPPONENTS
 
     def report(entry: dict[str, Any]) -> None:
@@ -141,26 +124,16 @@ def tune(
         news = f"median fitness {median(scores):.2f}, best {max(scores):.2f} ({best})"
         print(f"Generation {entry['generation']} of {generations}: {news}", file=sys.stderr)
 
+    sources = [name.strip() for each in source or () for name in each.split(",")]
+    opponents = opponent or OPPONENTS
     with progress_bar("Playing") as progress:
-        record = sunkcost.tune(
-            out,
-            rules=rules,
-            sources=[name.strip() for each in source for name in each.split(",")] if source else FOUR,
-            opponents=opponent or OPPONENTS,
-            placer=mixed(placer),
-            fitness=fitness,
-            population=population,
-            generations=generations,
-            games=games,
-            model=model,
-            seed=seed,
-            plot=plot,
-            workers=workers,
-            progress=progress,
-            on_generation=report,
+        record = call(sunkcost.tune, locals(), placer=mixed(placer), progress=progress, on_generation=report)
+    holdout, weights = record["holdout"], []
+    for name, weight in record["weights"].items():
+        without = _figure(record["without"][name], "mean", "", "+.2f") if weight else "not used"
+        weights.append(
+            (name, f"{record['start'][name]:g}", f"{weight:g}", f"{record['shares'][name]:.1%}", without)
         )
-    holdout = record["holdout"]
-    weights = [(name, f"{w:g}", f"{record['shares'][name]:.1%}") for name, w in record["weights"].items()]
     duels = [
         (e["opponent"], _figure(e, "win_rate", "", ".1%"), _figure(e, "mean_shots_in_wins", "shots_", ".2f"))
         for e in holdout["opponents"]
@@ -168,10 +141,15 @@ def tune(
     answer(
         json,
         record,
-        table(("source", "weight", "effective share"), weights),
-        f"\nOn {holdout['games']:,} unseen fleets of each opponent:\n",
-        table(("opponent", "wins (95% interval)", "shots in won duels"), duels),
-        f"\nFitness in duels: {_figure(holdout, 'fitness', '', '.2f')}",
+        f"On {holdout['games']:,} fresh fleets of each placer, with 95% intervals:\n",
+        f"Winner - start: {_figure(record['against_start'], 'mean', '', '+.2f')} shots; negative is better.",
+        "It is not clearly ahead, so the start is kept.\n"
+        if record["kept_start"]
+        else "It replaces the start.\n",
+        table(("source", "start", "weight", "effective share", "more shots without it"), weights),
+        "",
+        table(("opponent", "wins", "shots in won duels"), duels),
+        f"\nFitness in duels, where higher is better: {_figure(holdout, 'fitness', '', '.2f')}",
         f"Gain over equal weights: {_figure(holdout, 'gain_over_equal', 'gain_', '+.2f')}",
         f"Play it as ensemble:weights={out}" + (f",model={model}" if model else ""),
     )
@@ -195,7 +173,7 @@ def tune_lattice(
 ) -> None:
     """Tune the weights of `lattice` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
-        result = sunkcost.tune_lattice(out, rules, steps=steps, seed=seed, workers=workers, progress=progress)
+        result = call(sunkcost.tune_lattice, locals(), progress=progress)
     answer(json, result, f"Tuned on {result['games']:,} games. Play it as lattice:weights={out}")
 
 
@@ -210,5 +188,5 @@ def tune_policy(
 ) -> None:
     """Tune `champion` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
-        notes = sunkcost.tune_policy(rules, out=out, habits=habits, games=games, seed=seed, progress=progress)
+        notes = call(sunkcost.tune_policy, locals(), progress=progress)
     answer(json, notes, f"Wrote {notes['policy']}.")

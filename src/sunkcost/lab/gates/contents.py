@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.lab.gates.gate import Gate, Verdict
 from sunkcost.lab.gates.holdout import Holdout
-from sunkcost.lab.gates.ledger import Entry, Ledger
+from sunkcost.lab.gates.ledger import BROKEN, Entry, Ledger
 from sunkcost.support.formats import opening
 
 T = TypeVar("T")
@@ -23,8 +23,11 @@ class Contents:
     def read(ledger: Ledger) -> "Contents":
         contents = Contents()
         for number, entry in enumerate(ledger.read(), 1):
-            with opening(ledger.path, f"a ledger, at entry {number}"):
-                contents.add(entry)
+            try:
+                with opening(ledger.path, f"a ledger, at entry {number}"):
+                    contents.add(entry)
+            except InputError as error:
+                raise InputError(error.cause, BROKEN) from None
         return contents
 
     def add(self, entry: Entry) -> None:
@@ -52,11 +55,6 @@ class Contents:
 
     def gate(self, name: str) -> Gate:
         return _find("gate", name, self.gates)
-
-    def result(self, gate: str) -> tuple[str, str, str]:
-        """For a table: a gate's outcome, its games and its gain."""
-        found = self.verdicts.get(gate)
-        return (found.outcome, f"{found.games:,}", f"{found.gain:+.3f}") if found else ("open", "", "")
 
     def used(self, holdout: Holdout) -> int:
         """Declaring a gate uses an attempt, whether or not it is ever run."""

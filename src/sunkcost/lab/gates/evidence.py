@@ -1,14 +1,19 @@
-"""A gate's games as they are kept: NumPy columns in a compressed `.npz` file, which holds no pickle."""
+"""A gate's games as they are kept, in the columns of a `.npz` file that holds no pickle, and as a figure."""
 
 import io
+from dataclasses import astuple
 from itertools import pairwise
 from pathlib import Path
+from textwrap import fill
 
 import numpy as np
 
+from sunkcost import plots
 from sunkcost.arena.records import Played
 from sunkcost.errors import InputError
 from sunkcost.kernels.core.jit import Array
+from sunkcost.lab.gates.gate import Gate, Verdict, shots_saved
+from sunkcost.lab.gates.holdout import FEWEST_GAMES
 from sunkcost.lab.gates.ledger import digest
 from sunkcost.support.files import replacing
 
@@ -20,24 +25,20 @@ IN_ORDER = 20_000
 """So many games are kept in the order played, and can be replayed one by one."""
 
 
-def games_of(candidate: Played, incumbent: Played) -> Array:
+def games_of(candidate: Played, incumbent: Played, looks: list[int]) -> Array:
+    """The later games are sorted within each look. No figure changes, and the file stays small."""
     ours, theirs = candidate.records[:, 0], incumbent.records[:, 0]
     advantage = ours["gains"] if "gains" in candidate.extras else np.zeros(len(ours))
     columns = [ours["shots"], theirs["shots"], advantage, ours["forfeit"] | theirs["forfeit"]]
-    return _table(columns + [each["luck"] for each in (ours, theirs) if "luck" in candidate.extras])
-
-
-def names(games: Array) -> tuple[str, ...]:
-    return games.dtype.names or ()
-
-
-def compact(games: Array, looks: list[int]) -> Array:
-    """Sort the later games within each look. No figure changes, and the file stays small."""
-    games = games.copy()
+    games = _table(columns + [each["luck"] for each in (ours, theirs) if "luck" in candidate.extras])
     for start, stop in pairwise([IN_ORDER, *(size for size in looks if size > IN_ORDER)]):
         some = games[start:stop]
         some[:] = some[np.lexsort([some[name] for name in reversed(names(games))])]
     return games
+
+
+def names(games: Array) -> tuple[str, ...]:
+    return games.dtype.names or ()
 
 
 def save(path: Path, games: Array) -> str:
@@ -56,6 +57,27 @@ def load(path: Path, expected: str) -> Array:
         raise InputError(f"{path} is not the file that the verdict names")
     with np.load(io.BytesIO(data)) as columns:
         return _table([columns[name] for name in COLUMNS | LUCK if name in COLUMNS or name in columns])
+
+
+def plot(path: str | Path, gate: Gate, verdict: Verdict, games: Array) -> None:
+    """How the interval narrowed as the games came in, above the differences fleet by fleet."""
+    test, differences, played = gate.terms.test, -gate.terms.gains(games), -shots_saved(games)
+    looks = [size for size in test.sizes if size <= len(games)]
+    sizes = np.union1d(np.linspace(FEWEST_GAMES // 2, min(len(games), IN_ORDER), 100, dtype=int), looks)
+    mean, _, low, high = np.array([astuple(test.interval(differences[:size])) for size in sizes]).T
+    with plots.figure(path, 6, 6.5) as drawing:
+        running, spread = drawing.subplots(2)
+        running.plot(
+            sizes, mean, "o-", markevery=np.isin(sizes, looks), label="mean, with a dot at each look"
+        )
+        running.fill_between(sizes, low, high, alpha=0.2, label="interval at the gate's error rate")
+        running.axhline(-test.threshold, color="black", linestyle="--", label="promoted below this")
+        running.set(xlabel="Games", ylabel=f"Difference in shots, {gate.terms.estimator}")
+        running.set_title(f"{verdict.outcome.capitalize()}: {verdict.difference:+.3f}; negative is better")
+        drawing.legend(loc="outside lower center", ncols=2)
+        spread.hist(played, np.arange(played.min() - 0.5, played.max() + 1), color="0.6")
+        spread.set(xlabel="Difference in shots on one fleet, as played", ylabel="Games")
+        drawing.suptitle(fill(f"Gate {gate.name}: {gate.candidate.spec} - {gate.incumbent.spec}", 64))
 
 
 def _table(columns: list[Array]) -> Array:

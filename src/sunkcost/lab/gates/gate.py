@@ -1,7 +1,7 @@
 """A gate's declaration, and the verdict that follows from it and its games alone."""
 
 from dataclasses import asdict, astuple, dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -91,7 +91,8 @@ class Gate:
         return validated(Gate, entry | {"name": entry["gate"], "holdout": holdout, "terms": entry})
 
 
-class Costs(NamedTuple):
+@dataclass(frozen=True)
+class Costs:
     """Seconds of process time."""
 
     candidate_game: float
@@ -128,9 +129,17 @@ class Verdict:
         wide: dict[str, Any] = {k: each and terms.test.widened(each, self.games) for k, each in plain.items()}
         return replace(self, **wide)
 
-    def to_json(self) -> dict[str, Any]:
-        entry = asdict(self) | {"costs": self.costs._asdict()}
+    @property
+    def difference(self) -> Estimate:
+        """The gain with the sign that `bench` uses: the candidate's shots less the incumbent's."""
+        return -self.gain
+
+    def entry(self) -> Entry:
+        entry = asdict(self)
         return {"verdict": entry.pop("gate"), **entry}
+
+    def to_json(self) -> dict[str, Any]:
+        return self.entry() | {"difference": self.difference.to_json("mean")}
 
     @staticmethod
     def from_json(entry: Entry) -> "Verdict":

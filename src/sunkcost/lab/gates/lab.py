@@ -3,6 +3,7 @@
 import secrets
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from sunkcost.arena.pool import Pool
@@ -16,8 +17,8 @@ from sunkcost.lab.gates.gate import Gate, Terms, Verdict, judge
 from sunkcost.lab.gates.holdout import Holdout
 from sunkcost.lab.gates.ledger import Entry, Ledger, check_name
 from sunkcost.lab.gates.pin import Pin
-from sunkcost.lab.gates.trial import run_gate
-from sunkcost.lab.gates.verify import Check, Replay, recheck
+from sunkcost.lab.gates.trial import replay_gate, run_gate
+from sunkcost.lab.gates.verify import Check, recheck
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
@@ -107,10 +108,9 @@ class Lab:
         # The seal keeps apart the games of two declarations under one name, as in two branches of Git.
         chunks = self._ledger.scratch / f"{name}.{self._ledger.seal_of(name)}"
         games, costs = run_gate(gate, chunks, workers, progress)
-        games = evidence.compact(games, gate.terms.test.sizes)
         with self._ledger.locked():
             if name not in self.read().verdicts:
-                self._append(judge(gate, games, costs, evidence.save(self._games(name), games)).to_json())
+                self._append(judge(gate, games, costs, evidence.save(self._games(name), games)).entry())
         shutil.rmtree(chunks, ignore_errors=True)
         return self.read().verdicts[name]
 
@@ -129,10 +129,10 @@ class Lab:
         """
         within("replay", replay, 0, 10**8)
         contents, checks = self.read(), []
-        how = Replay(replay, bots, seed, workers, progress)
+        how = replay, bots, seed, partial(replay_gate, workers=workers, progress=progress)
         for gate in [contents.gate(name) for name in names or contents.gates]:
             if gate.name in contents.verdicts:
-                checks.append(recheck(gate, contents.verdicts[gate.name], self._games(gate.name), how))
+                checks.append(recheck(gate, contents.verdicts[gate.name], self._games(gate.name), *how))
             else:
                 checks.append(Check(gate.name, "open", "declared, with no verdict yet"))
         stored = self._games("*").parent.glob("[!.]*.npz")
@@ -149,6 +149,11 @@ class Lab:
         if contents.gate(name).name not in contents.verdicts:
             raise InputError(f"gate {name} has no verdict yet: run it")
         return evidence.load(self._games(name), contents.verdicts[name].evidence)
+
+    def plot(self, name: str, path: str | Path) -> None:
+        """Draw a judged gate's evidence."""
+        contents, games = self.read(), self.games(name)
+        evidence.plot(path, contents.gates[name], contents.verdicts[name], games)
 
     def _games(self, name: str) -> Path:
         return self.folder / "games" / f"{name}.npz"

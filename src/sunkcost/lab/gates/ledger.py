@@ -21,6 +21,8 @@ from sunkcost.support.files import MEGABYTE, read_text, write_text
 from sunkcost.support.formats import check_version, opening
 
 FORMAT = 1
+BROKEN = "broken-ledger"
+"""The code of the error for a ledger that was edited or damaged."""
 Entry = dict[str, Any]
 """Its first key says what kind of entry it is, and holds its name."""
 
@@ -53,7 +55,7 @@ class Ledger:
             try:
                 value = json.loads(text)
             except ValueError:
-                raise InputError(f"{self.path}, line {number}: cannot read {quoted(line)}") from None
+                raise InputError(f"{self.path}, line {number}: cannot read {quoted(line)}", BROKEN) from None
             if key == "version" and not entries[-1]:
                 with opening(self.path, "a ledger"):
                     check_version(value, FORMAT)
@@ -64,9 +66,9 @@ class Ledger:
                 seal = value
             else:
                 cause = "the seal does not match, so this entry was changed or the one before it removed"
-                raise InputError(f"{self.path}, line {number}: {cause}; restore the file")
+                raise InputError(f"{self.path}, line {number}: {cause}; restore the file", BROKEN)
         if entries.pop():
-            raise InputError(f"{self.path}: the last entry has no seal; restore the file")
+            raise InputError(f"{self.path}: the last entry has no seal; restore the file", BROKEN)
         return entries
 
     def seal_of(self, gate: str) -> str:

@@ -104,7 +104,7 @@ def run_gate(gate: Gate, folder: Path, workers: Pool, progress: Progress | None)
     for size in terms.test.sizes:
         trials = _trials(gate, seeds[:size], fleets[:size], terms.max_move_time)
         played = run_contests(trials, workers, _in_pairs(progress, terms.games), _SavedGames(folder, trials))
-        games = evidence.games_of(*played)
+        games = evidence.games_of(played[0], played[1], terms.test.sizes)
         if terms.test.stop(terms.gains(games)):
             break
     ours, theirs = (each.records for each in played)
@@ -132,7 +132,8 @@ def _seconds_a_game(records: Array) -> float:
 def replay_gate(gate: Gate, seeds: Array, fleets: Array, workers: Pool, progress: Progress | None) -> Array:
     """Some of its games again. Like `run_gate`, it refuses an agent that has changed."""
     trials = _trials(gate, seeds, fleets, max_move_time=None)
-    return evidence.games_of(*run_contests(trials, workers, _in_pairs(progress, len(seeds))))
+    ours, theirs = run_contests(trials, workers, _in_pairs(progress, len(seeds)))
+    return evidence.games_of(ours, theirs, gate.terms.test.sizes)
 
 
 def check_forecast(gate: Gate) -> None:

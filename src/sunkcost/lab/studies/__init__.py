@@ -11,7 +11,7 @@ import oslex
 
 from sunkcost.arena.contest import MAX_GAMES
 from sunkcost.errors import InputError, unknown, within
-from sunkcost.lab.studies.report import Report, Settings, code
+from sunkcost.lab.studies.report import Report, code
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
 
@@ -49,7 +49,7 @@ def reproduce(
     games = module.GAMES if games is None else games
     within("games", games, 2, MAX_GAMES)
     folder = Path(out or Path("reports", study))
-    report = Report(study, STUDIES[study], folder, Settings(games, seed, workers, progress))
+    report = Report(study, STUDIES[study], folder, games, seed, workers, progress)
     check_writable(report.path)
     flags = [("games", games), ("seed", seed), ("weights", weights), ("model", model)]
     flags += [("opponent", each) for each in opponents or ()]

@@ -1,58 +1,81 @@
 """The ensemble: each source alone, equal, published and tuned weights, and each source left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from sunkcost import plots, stats
-from sunkcost.agents.ensemble import Ensemble
-from sunkcost.errors import InputError
 from sunkcost.game import Rules
-from sunkcost.heatmaps.weights import FIVE, FOUR, SHIPPED, SHIPPED_HUNT, Weights, equal, is_inline
+from sunkcost.heatmaps.weights import FIVE, FOUR, SHIPPED, SHIPPED_HUNT, Weights, equal
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.studies import ensemble_claims, ensemble_error
-from sunkcost.lab.studies.ensemble_claims import EQUAL, HUNT, PUBLISHED, TUNED, Row
-from sunkcost.lab.studies.report import Report, Settings, code
+from sunkcost.lab.studies import ensemble_error
+from sunkcost.lab.studies.report import Comparison, Report, code, each_of
 from sunkcost.lab.tuning.ensemble import Tuning, plot_history
-from sunkcost.lab.tuning.fitness import fitness
-from sunkcost.lab.tuning.panel import OPPONENTS, Entrant, Panel, hiding_as
+from sunkcost.lab.tuning.fitness import Duels, fitness, in_wins
+from sunkcost.lab.tuning.panel import OPPONENTS, Entrant, Panel, blended, hiding_as, label
 
 GAMES = 8000
-_PUBLISHED = Weights(zip(FOUR, (0.49, 0.60, 0.97, 0), strict=True))
+RULES = Rules.load()
+TUNED, EQUAL, PUBLISHED, HUNT = "tuned weights", "equal weights", "published weights", "ensemble-hunt"
+_MEASURES = ("solo shots", "shots in won duels", "fitness")
+_TITLES = ("Shots to sink a fleet", "Shots in won duels", "Fitness")
 _FEWER = 10
 """The rows on which no claim rests play only the first fleets: one in so many."""
+_PRUNED = 0.005
+"""A share that rounds to 0%."""
 _ROLE = "report"
+
+
+class Row(NamedTuple):
+    agent: str
+    shots: Array
+    """[placers, games]"""
+    duels: dict[str, Duels]
+    """By opponent."""
+
+    @property
+    def mean(self) -> stats.Estimate:
+        return stats.count(self.shots.ravel(), RULES.cells)
+
+    def costs(self) -> Array:
+        """[measures, games], with less as better."""
+        duels = list(self.duels.values())
+        return np.array([self.shots.mean(axis=0), in_wins(duels), -fitness(duels)])
+
+    def minus(self, other: "Row") -> list[stats.Estimate]:
+        """The paired difference in each measure, over the fleets that both played."""
+        games = min(self.shots.shape[1], other.shots.shape[1])
+        solo, won, unfit = self.costs()[:, :games] - other.costs()[:, :games]
+        return [stats.difference(solo, RULES.cells), stats.difference(won, RULES.cells), stats.mean(unfit)]
 
 
 def run(
     report: Report, weights: str | Path = "", model: str | Path = "", opponents: Sequence[str] = ()
 ) -> None:
-    settings = report.settings
-    rules, model = Rules.load(), str(model)
     tuned = Weights.load(weights or SHIPPED, FIVE if str(weights).count("/") == len(FOUR) else FOUR)
     blends = {EQUAL: equal(list(tuned)), TUNED: tuned, HUNT: Weights.load(SHIPPED_HUNT)}
-    variants = {PUBLISHED: _PUBLISHED}
+    variants = {PUBLISHED: Weights(zip(FOUR, (0.49, 0.60, 0.97, 0), strict=True))}
     variants |= {f"tuned without {name}": Weights(tuned, **{name: 0}) for name in tuned}
-    agents: dict[str, str | Entrant] = {name: name for name in FOUR}
+    agents: dict[str, Entrant] = {name: name for name in FOUR}
     agents |= {"cnn": f"cnn:model={model}" if model else "cnn", "hunt": "lattice"}
-    alone = {name: Weights({name: 1}) for name in tuned if name not in agents}
+    agents |= {name: Weights({name: 1}) for name in tuned if name not in agents} | blends
 
-    def entrant(blend: Weights) -> Entrant:
-        blend.folder = tuned.folder
-        label = ", ".join(f"{name} {weight:g}" for name, weight in blend.items() if weight)
-        return Entrant(label or "no source", partial(Ensemble, rules, weights=blend, model=model))
-
-    panel = Panel(rules, opponents or hiding_as(OPPONENTS, "pool"), settings.seed, settings.workers)
-    games = max(settings.games // len(panel.hosts), 2)
-    agents |= {name: entrant(blend) for name, blend in (alone | blends).items()}
-    rows = _play(report, panel, agents, games, settings.part(0, 2))
-    same = {name: rows[TUNED] for name, blend in variants.items() if blend == tuned}
-    rest = {name: entrant(blend) for name, blend in variants.items() if name not in same}
-    rest_rows = same | _play(report, panel, rest, max(games // _FEWER, 2), settings.part(1, 2))
-    rows |= {name: rest_rows[name] for name in variants}
+    make = partial(blended, RULES, (), str(model), tuned.folder)
+    panel = Panel(
+        RULES, opponents or hiding_as(OPPONENTS, "pool"), make, report.seed, report.workers, report.progress
+    )
+    games = max(report.games // len(panel.hosts), 2)
+    played = _play(report, panel, agents, games)
+    changed: dict[str, Entrant] = {name: blend for name, blend in variants.items() if blend != tuned}
+    rows = (
+        played
+        | dict.fromkeys(variants, played[TUNED])
+        | _play(report, panel, changed, max(games // _FEWER, 2))
+    )
 
     unseen = "" if weights or model else " None of these fleets had a part in training or tuning."
     placers = ", ".join(code(panel.placers[host]) for host in panel.hosts)
@@ -63,55 +86,102 @@ def run(
         "hunt plays alone as the agent `lattice`."
     )
     hiders = panel.who_hid(games, _ROLE)
-    ensemble_claims.verdict_section(report, rows, tuned)
-    ensemble_claims.published_section(report, rows, list(tuned), panel.opponents, hiders)
-    _solo(report, rows, panel.opponents)
-    _by_placer(report, {name: rows[name] for name in agents}, hiders)
-    _duels(report, rows, panel.opponents)
+    _claims(report, rows, tuned)
+    _published(report, rows, tuned, panel.opponents[0], hiders)
+    _solo(report, rows)
+    _by_placer(report, played, hiders)
+    _duels(report, rows)
     _shares(report, blends | variants)
-    watched = int(np.clip(settings.games // 40, 2, GAMES // 40))
-    ensemble_error.section(report, watched, tuned, model)
-    history = _history(weights or SHIPPED)
-    if history:
+    ensemble_error.section(report, int(np.clip(report.games // 40, 2, GAMES // 40)), tuned, str(model))
+    if not weights:
         report.section("The tuning run")
-        plot_history(report.picture("tuning", "Fitness and shares by generation"), list(tuned), history)
+        chart = report.picture("tuning", "Fitness and shares by generation")
+        plot_history(chart, list(tuned), Tuning.read(SHIPPED).history)
 
 
-def _history(weights: str | Path) -> list[dict[str, object]]:
-    try:
-        return [] if is_inline(weights) else Tuning.read(weights).history
-    except InputError:
-        return []  # The file was written by hand.
+def _play(report: Report, panel: Panel, agents: dict[str, Entrant], games: int) -> dict[str, Row]:
+    labels = list(dict.fromkeys(map(label, agents.values())))
+    key = sha256(repr((labels, list(panel.opponents))).encode()).hexdigest()[:8]
+    store, rows = report.store(f"games-{games}-{report.seed}-{key}.sqlite"), {}
+    for name, duels in zip(agents, panel.face(list(agents.values()), games, _ROLE, store), strict=True):
+        shots = np.array([duels[host].shots for host in panel.hosts])
+        rows[name] = Row(label(agents[name]), shots, dict(zip(panel.opponents, duels, strict=True)))
+    return rows
 
 
-def _play(
-    report: Report, panel: Panel, agents: Mapping[str, str | Entrant], games: int, settings: Settings
-) -> dict[str, Row]:
-    labels = {name: each if isinstance(each, str) else each.label for name, each in agents.items()}
-    distinct = {labels[name]: each for name, each in agents.items()}
-    key = sha256(repr((list(distinct), panel.opponents)).encode()).hexdigest()[:8]
-    journal = report.store(f"games-{games}-{settings.seed}-{key}.sqlite")
-    played = panel.face(list(distinct.values()), games, _ROLE, settings.progress, journal) if agents else []
-    rows = {
-        label: Row(label, np.array([duels[host].shots for host in panel.hosts]), duels)
-        for label, duels in zip(distinct, played, strict=True)
+def verdict(gain: stats.Estimate) -> str:
+    return {1: "better", 0: "not told apart", -1: "worse"}[gain.side(0)]
+
+
+def _claims(report: Report, rows: dict[str, Row], tuned: Weights) -> None:
+    def answer(gains: dict[str, stats.Estimate], rivals: Sequence[str]) -> str:
+        unbeaten = [f"{name} ({verdict(gains[name])})" for name in rivals if gains[name].side(0) < 1]
+        return f"**Does not hold**: {', '.join(unbeaten)}" if unbeaten else "**Holds**"
+
+    gains = {
+        ours: {m: {name: rows[name].minus(rows[ours])[i] for name in names} for i, m in enumerate(_MEASURES)}
+        for ours, names in {TUNED: (EQUAL, PUBLISHED, *tuned), HUNT: (*FIVE, TUNED)}.items()
     }
-    return {name: rows[label] for name, label in labels.items()}
+    claims = (
+        ("Tuning beats equal weights", TUNED, [EQUAL]),
+        ("The tuned blend beats each of its sources", TUNED, list(tuned)),
+        ("With a fifth source, ensemble-hunt beats each of the five (not the study's claim)", HUNT, FIVE),
+    )
+    answers = ((claim, *(answer(g, names) for g in gains[ours].values())) for claim, ours, names in claims)
+    report.section("Verdict", "A claim holds if each paired difference has its whole interval on that side.")
+    report.table(("Claim", *_TITLES), answers)
+    shares, holds = tuned.shares, {True: "**holds**", False: "**does not hold**"}
+    pruned = [name for name, share in shares.items() if share <= _PRUNED * sum(shares.values())]
+    leader, said = max(shares, key=lambda name: shares[name]), each_of(gains, verdict)
+    report.text(
+        f"That Monte Carlo leads {holds[leader == 'montecarlo']}: {leader} has the largest share.",
+        f"That information gain is pruned {holds['infogain' in pruned]}. "
+        f"Tuning pruned {' and '.join(pruned) or 'no source'}.",
+    )
+    for ours, found in gains.items():
+        table = ((name, *(f"{each[name]:+.2f}" for each in found.values())) for name in found["fitness"])
+        report.table((f"Gain of {ours} over", *_TITLES), table)
+    report.results |= {"verdict": said[TUNED], "verdict_hunt": said[HUNT], "pruned": pruned, "leader": leader}
+    report.results["gains"] = each_of(gains, lambda gain: gain.to_json("gain"))
 
 
-def _solo(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> None:
-    gaps = {name: row.minus(rows[TUNED]) for name, row in rows.items()}
+def _published(report: Report, rows: dict[str, Row], tuned: Weights, opponent: str, hiders: Array) -> None:
+    won = {name: row.duels[opponent].shots_in_wins for name, row in rows.items()}
+    best, against = min(tuned, key=lambda name: rows[name].mean.value), code(opponent)
+    spread = [each.shots_in_wins.value for each in rows[TUNED].duels.values()]
+    standing = {1: "above", 0: "level with", -1: "below"}[won[TUNED].side(40.5)]
+    report.section(
+        "Beside the published figures",
+        f"On the published measure, shots in won duels, the tuned ensemble needs {won[TUNED]} against "
+        f"{against}: {standing} the published 40.5. The figure says as much about the opponent as about the "
+        f"agent: against these {len(spread)} it runs from {np.fmin.reduce(spread):.2f} to "
+        f"{np.fmax.reduce(spread):.2f}.",
+    )
+    same = f"Against {against}. A strong opponent leaves only short wins, whatever the weights."
+    rerun = "The study gives no such figure: this is its public agent in 1,106 games, ± a standard error."
+    shots = rows[PUBLISHED].shots
+    uniform = stats.count(shots[hiders[:, : shots.shape[1]] == "uniform"], RULES.cells)
+    report.compare(
+        Comparison("Tuned: shots in won duels", "40.5", won[TUNED], f"Against {against}."),
+        Comparison("Equal weights: shots in won duels", "about 44.5", won[EQUAL], same),
+        Comparison(f"Best source ({best}): shots in won duels", "42 to 45", won[best], same),
+        Comparison("Published weights: shots to sink a uniform fleet", "45.42 ± 0.27", uniform, rerun),
+    )
+
+
+def _solo(report: Report, rows: dict[str, Row]) -> None:
+    gaps = {name: row.minus(rows[TUNED])[0] for name, row in rows.items()}
     report.section("Shots to sink a fleet")
     table = ((name, f"{row.shots.size:,}", f"{row.mean}", f"{gaps[name]:+.2f}") for name, row in rows.items())
-    report.table(("Agent", "Fleets", "Mean shots", "Paired difference from tuned"), table)
+    report.table(("Agent", "Fleets", "Mean shots", "Less the tuned weights; negative is better"), table)
     report.results["rows"] = {
         name: {
             "agent": row.agent,
             "games": row.shots.size,
             **row.mean.to_json("mean"),
             **gaps[name].to_json("minus_tuned", "minus_tuned_"),
-            **stats.mean(fitness(row.duels)).to_json("fitness", "fitness_"),
-            "duels": {opponent: each.to_json() for opponent, each in zip(opponents, row.duels, strict=True)},
+            **stats.mean(-row.costs()[-1]).to_json("fitness", "fitness_"),
+            "duels": {opponent: each.to_json() for opponent, each in row.duels.items()},
         }
         for name, row in rows.items()
     }
@@ -124,26 +194,27 @@ def _solo(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> Non
 def _by_placer(report: Report, rows: dict[str, Row], hiders: Array) -> None:
     placers, counts = np.unique(hiders, return_counts=True)
     report.text("The same games, by who hid the fleet:")
-    table = []
+    table = [("Fleets", *map("{:,}".format, counts))]
     for name, row in rows.items():
-        means = {placer: stats.count(row.shots[hiders == placer], 100) for placer in placers}
+        means = {placer: stats.count(row.shots[hiders == placer], RULES.cells) for placer in placers}
         table.append((name, *map(format, means.values())))
-        report.results["rows"][name]["placers"] = {key: each.to_json("mean") for key, each in means.items()}
-    report.table(("Mean shots", *map(code, placers)), [("Fleets", *map("{:,}".format, counts)), *table])
+        report.results["rows"][name]["placers"] = each_of(means, lambda mean: mean.to_json("mean"))
+    report.table(("Mean shots", *map(code, placers)), table)
 
 
-def _duels(report: Report, rows: dict[str, Row], opponents: Sequence[str]) -> None:
+def _duels(report: Report, rows: dict[str, Row]) -> None:
     report.section(
         "Duels",
         "An opponent is named by how it shoots and how it hides. Our fleets are uniform, and the first move "
         "alternates. Fitness is 100 x win rate - shots in won duels, averaged over the opponents.",
     )
-    wins, shots = [], []
-    for name, (_, _, duels) in rows.items():
+    wins, shots, opponents = [], [], list(map(code, rows[TUNED].duels))
+    for name, row in rows.items():
+        duels = list(row.duels.values())
         wins.append((name, *(f"{each.win_rate:.1%}" for each in duels), f"{stats.mean(fitness(duels))}"))
-        shots.append((name, *(f"{each.shots_in_wins:.2f}" for each in duels)))
-    report.table(("Win rate", *map(code, opponents), "Fitness"), wins)
-    report.table(("Shots in won duels", *map(code, opponents)), shots)
+        shots.append((name, *(f"{each.shots_in_wins}" for each in duels)))
+    report.table(("Win rate", *opponents, "Fitness"), wins)
+    report.table(("Shots in won duels", *opponents), shots)
 
 
 def _shares(report: Report, blends: dict[str, Weights]) -> None:

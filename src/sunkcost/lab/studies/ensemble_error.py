@@ -1,7 +1,6 @@
 """How far each heatmap is from the exact posterior, move by move."""
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.studies.report import Report
+from sunkcost.lab.studies.report import Report, each_of
 from sunkcost.opponents.placers.uniform import Uniform
 
 _STAGES = {"moves 1-10": (0, 10), "11-20": (10, 20), "21-30": (20, 30), "31-40": (30, 40), "41 on": (40, 100)}
@@ -25,29 +24,19 @@ _FEWEST = 0.1
 """The chart ends where less than this share of the games is still going."""
 
 
-class Errors(NamedTuple):
-    """Each is [games, moves, maps], and NaN once a game is over."""
-
-    distance: Array
-    """The share of a map's heat that would have to move to match the posterior (total variation)."""
-    regret: Array
-    """How much less likely to hit its hottest cell is than the likeliest cell."""
-
-
 class _Watched(Ensemble):
     def __init__(self, rules: Rules, games: int, weights: Weights, model: str) -> None:
         super().__init__(rules, weights=weights, model=model)
         for part in self.parts:
             part.source.prepare()
-        self.errors = Errors(*np.full((2, games, rules.cells, len(weights) + 1), np.nan))
+        self.errors = np.full((2, len(weights) + 1, games, rules.cells), np.nan)
+        """[distance or regret, maps, games, moves], and NaN once a game is over."""
 
     def scores(self, batch: Batch) -> Array:
         blended = super().scores(batch)
-        maps = [*(part.source.heat(batch) for part in self.parts), blended]
         truth = odds(batch, effort=Effort.EXACT).cells * batch.unshot
-        for i, heat in enumerate(maps):
-            at = batch.lanes, batch.boards.shots, i
-            self.errors.distance[at], self.errors.regret[at] = compare(heat, truth, batch.unshot)
+        for i, heat in enumerate([*(part.source.heat(batch) for part in self.parts), blended]):
+            self.errors[:, i][:, batch.lanes, batch.boards.shots] = compare(heat, truth, batch.unshot)
         return blended
 
 
@@ -60,8 +49,8 @@ def compare(heat: Array, truth: Array, unshot: Array) -> tuple[Array, Array]:
     return np.abs(gaps).sum(axis=1) / 2, truth.max(axis=1) - np.average(truth, axis=1, weights=hottest)
 
 
-def _watch(weights: Weights, model: str, task: tuple[int, Array]) -> Errors:
-    (seed, games), rules = task, Rules.load()
+def _watch(weights: Weights, model: str, seed: int, games: Array) -> Array:
+    rules = Rules.load()
     agent = _Watched(rules, len(games), weights, model)
     fleets = Uniform(rules).place(game_seeds(seed, "watched fleet", games), games)
     play_solo(agent, game_seeds(seed, "watched shooter", games), fleets)
@@ -69,10 +58,11 @@ def _watch(weights: Weights, model: str, task: tuple[int, Array]) -> Errors:
 
 
 def section(report: Report, games: int, weights: Weights, model: str) -> None:
-    settings = report.settings
-    tasks = [(settings.seed, np.arange(games)[i : i + _GAMES_A_TASK]) for i in range(0, games, _GAMES_A_TASK)]
-    maps, watch = [*weights, "blend"], partial(_watch, weights, model)
-    errors = Errors(*np.concatenate(map_tasks(watch, tasks, settings.workers), axis=1))
+    tasks = np.split(np.arange(games), range(_GAMES_A_TASK, games, _GAMES_A_TASK))
+    watched = map_tasks(partial(_watch, weights, model, report.seed), tasks, report.workers)
+    distance, regret = (
+        dict(zip([*weights, "blend"], each, strict=True)) for each in 100 * np.concatenate(watched, axis=2)
+    )
     report.section(
         "Error against the exact posterior",
         f"Every map is computed for every position of {games:,} games of the tuned ensemble on uniform "
@@ -81,40 +71,29 @@ def section(report: Report, games: int, weights: Weights, model: str) -> None:
         "information gain only rank cells and are not chances, so regret is the fairer measure of them. A "
         "CNN that has learned habits departs from this posterior on purpose.",
     )
-    report.results["error"] = {"games": games}
-    for measure, values in errors._asdict().items():
-        rows, found = [], {}
-        for i, name in enumerate(maps):
-            means = {stage: _mean(100 * values[:, slice(*moves), i]) for stage, moves in _STAGES.items()}
-            rows.append((name, *map(format, means.values())))
-            found[name] = {stage: each.to_json("percent") for stage, each in means.items()}
-        report.table((f"{measure.capitalize()} (%)", *_STAGES), rows)
-        report.results["error"][measure] = found
+    results = report.results.setdefault("error", {"games": games})
+    for measure, chart, maps in (("distance", "error", distance), ("regret", "regret", regret)):
+        title = f"{measure.capitalize()} (%)"
+        means = {name: {s: _mean(maps[name][:, a:b]) for s, (a, b) in _STAGES.items()} for name in maps}
+        report.table((title, *_STAGES), ((name, *map(format, means[name].values())) for name in maps))
+        results[measure] = each_of(means, lambda mean: mean.to_json("percent"))
+        going = np.flatnonzero(np.isfinite(maps["blend"]).mean(axis=0) >= _FEWEST)
+        with report.chart(chart, f"Each map's {measure} by move number", height=3.8) as axes:
+            for name, values in maps.items():
+                axes.plot(going + 1, np.nanmean(values[:, going], axis=0), label=name)
+            axes.set_yscale("symlog", linthresh=0.1)
+            axes.yaxis.set_major_formatter("{x:g}")
+            axes.set(xlabel="Move", ylabel=title, ylim=(0, 100))
     if {"density", "montecarlo"} <= weights.keys():
-        _claim(report, dict(zip(maps, np.moveaxis(errors.regret, -1, 0), strict=True)))
-    _chart(report, errors, maps)
-
-
-def _claim(report: Report, regret: dict[str, Array]) -> None:
-    gap = 100 * (regret["montecarlo"] - regret["density"])
-    early, late = _mean(gap[:, :10]), _mean(gap[:, 20:])
-    holds = report.results["error"]["density_early_montecarlo_late"] = early.low > 0 > late.high
-    report.text(
-        f"That density is sharper early and Monte Carlo late **{'holds' if holds else 'is not shown'}**. "
-        f"Monte Carlo's regret less density's is {early:+.2f} in moves 1-10, and {late:+.2f} from move 21 on."
-    )
+        gap = regret["montecarlo"] - regret["density"]
+        early, late = _mean(gap[:, :10]), _mean(gap[:, 20:])
+        holds = results["density_early_montecarlo_late"] = early.low > 0 > late.high
+        report.text(
+            f"That density is sharper early and Monte Carlo late **{'holds' if holds else 'is not shown'}**. "
+            f"Monte Carlo's regret less density's is {early:+.2f} in moves 1-10 and {late:+.2f} from move 21."
+        )
 
 
 def _mean(values: Array) -> stats.Estimate:
     games, moves = np.nonzero(~np.isnan(values))
     return stats.mean(values[games, moves], games)
-
-
-def _chart(report: Report, errors: Errors, maps: list[str]) -> None:
-    moves = int(((~np.isnan(errors.regret[..., 0])).mean(axis=0) >= _FEWEST).sum())
-    for name, (measure, values) in zip(("error", "regret"), errors._asdict().items(), strict=True):
-        with report.chart(name, f"Each map's {measure} by move number", height=3.8) as axes:
-            axes.plot(range(1, moves + 1), 100 * np.nanmean(values[:, :moves], axis=0), label=maps)
-            axes.set_yscale("symlog", linthresh=0.1)
-            axes.yaxis.set_major_formatter("{x:g}")
-            axes.set(xlabel="Move", ylabel=f"{measure.capitalize()} (%)", ylim=(0, 100))

@@ -7,7 +7,6 @@ import numpy as np
 
 from sunkcost import plots
 from sunkcost.arena.duel import Duel, duel
-from sunkcost.arena.replay import LEGEND, replay
 from sunkcost.game import Rules
 from sunkcost.lab.studies.report import Comparison, Report
 from sunkcost.stats import Estimate
@@ -58,9 +57,15 @@ def random_duel(rules: Rules) -> tuple[float, float]:
 
 
 def run(report: Report) -> None:
-    settings = report.settings
     duels = [
-        duel(rung.agent, "random", rules=RULES, first=rung.first, **settings.part(i, len(RUNGS))._asdict())
+        duel(
+            rung.agent,
+            "random",
+            rules=RULES,
+            first=rung.first,
+            games=report.games,
+            **report.part(i, len(RUNGS)),
+        )
         for i, rung in enumerate(RUNGS)
     ]
     report.results["rows"] = [each.to_json() for each in duels]
@@ -68,20 +73,15 @@ def run(report: Report) -> None:
     report.table(("Strategy", "What it does"), STRATEGIES.items())
     report.section(
         "Against a random shooter",
-        f"Each strategy plays {settings.games:,} duels against a random shooter on uniform fleets ({RULES}). "
+        f"Each strategy plays {report.games:,} duels against a random shooter on uniform fleets ({RULES}). "
         "The first move alternates unless said. Turns are both players' added together.",
     )
     report.compare(*(each for pair in map(_compare, RUNGS, duels) for each in pair))
     _order(report, duels)
-    _charts(report, duels)
+    with report.chart("ladder", "Duels won against a random shooter") as axes:
+        plots.draw_estimates(axes, {r.name: d.a.win_rate for r, d in zip(RUNGS, duels, strict=True)}, ".1%")
+        axes.plot([rung.wins for rung in RUNGS], range(len(RUNGS)), "kx", label="published")
     _calculation(report, duels)
-    game = replay("parity", "random", rules=RULES, seed=settings.seed)
-    command = f"sunkcost replay parity random --fleet 5,4,3,2 --seed {settings.seed} --game 0"
-    report.section("The first duel of parity against random", f"For every turn, run: `{command}`")
-    lines = game.boards(len(game.turns)).splitlines()
-    middle = lines[0].index("   random")  # Side by side, the boards would not fit a phone.
-    boards = ("\n".join(line[half] for line in lines) for half in (slice(middle), slice(middle, None)))
-    report.text(LEGEND, *boards, kind="verbatim")
 
 
 def _compare(rung: Rung, played: Duel) -> list[Comparison]:
@@ -108,30 +108,17 @@ def _compare(rung: Rung, played: Duel) -> list[Comparison]:
 def _order(report: Report, duels: list[Duel]) -> None:
     kept = bool((np.diff([each.a.win_rate.value for each in duels]) > 0).all())
     report.results["published_order"] = kept
-    report.text(f"The win rates {'keep' if kept else 'do not keep'} the published order.")
     longest = int(duels[-1].records["shots"][:, 0].max())
     lucky = comb(longest, RULES.ship_cells) / comb(RULES.cells, RULES.ship_cells)
     report.text(
+        f"The win rates {'keep' if kept else 'do not keep'} the published order.",
         "The study describes its strategies in words, which leave open how a walk ends and how hits are "
         "matched to a sinking, so a gap for those three cannot be traced to one cause. Ours always try all "
         "four ways, and drop a hit only when a sinking surely explains it. "
         f"Our parity never fired more than {longest} shots, and a random shooter is done that soon in "
         f"{lucky:.2%} of its games. The published one lost {1 - RUNGS[-1].wins:.1%}, "
-        "which suggests that it sometimes left a wounded ship."
+        "which suggests that it sometimes left a wounded ship.",
     )
-
-
-def _charts(report: Report, duels: list[Duel]) -> None:
-    played = {rung.name: each for rung, each in zip(RUNGS, duels, strict=True)}
-    with report.chart("ladder", "Duels won against a random shooter") as axes:
-        plots.draw_estimates(axes, {name: each.a.win_rate for name, each in played.items()}, ".1%")
-        axes.plot([rung.wins for rung in RUNGS], range(len(RUNGS)), "kx", label="published")
-    with report.chart("turns", "Mean turns of both players") as axes:
-        plots.draw_estimates(axes, {name: each.mean_turns for name, each in played.items()}, ".1f")
-        axes.plot([rung.turns or np.nan for rung in RUNGS], range(len(RUNGS)), "kx", label="published")
-    with report.chart("lengths", "How long the duels took") as axes:
-        plots.draw_finished(axes, {name: played[name].records["turns"].sum(axis=1) for name in STRATEGIES})
-        axes.set(xlabel="Turns of both players")
 
 
 def _calculation(report: Report, duels: list[Duel]) -> None:

@@ -6,7 +6,7 @@ from sunkcost import plots, stats
 from sunkcost.agents.salvo import DEFAULT_POLICY, POLICIES
 from sunkcost.arena.bench import bench
 from sunkcost.arena.duel import duel
-from sunkcost.lab.studies.report import Comparison, Report, Settings
+from sunkcost.lab.studies.report import Comparison, Report
 from sunkcost.solvers.patterns import pattern
 
 GAMES = 20_000
@@ -16,10 +16,10 @@ _SIDE_SHARE = 10
 
 
 def run(report: Report) -> None:
-    fewer = max(2, report.settings.games // _SIDE_SHARE)
+    fewer = max(2, report.games // _SIDE_SHARE)
     _patterns(report)
-    _salvo(report, report.settings, fewer)
-    _edges(report, report.settings._replace(games=fewer, progress=None))
+    _salvo(report, fewer)
+    _edges(report, fewer)
 
 
 def _patterns(report: Report) -> None:
@@ -45,15 +45,14 @@ def _patterns(report: Report) -> None:
             each.draw(axes)
 
 
-def _salvo(report: Report, settings: Settings, fewer: int) -> None:
+def _salvo(report: Report, fewer: int) -> None:
     rivals = [pair for pair in combinations(POLICIES, 2) if pair != (DEFAULT_POLICY, "top")]
-    plan = [((DEFAULT_POLICY, "top"), settings.games), *((pair, fewer) for pair in rivals)]
+    plan = [((DEFAULT_POLICY, "top"), report.games), *((pair, fewer) for pair in rivals)]
     duels = {}
     for i, ((a, b), games) in enumerate(plan):
-        part = settings.part(i, len(plan))._replace(games=games)
-        store = report.store(f"unfinished-{a}-{b}-{games}-{settings.seed}.db")
+        store = report.store(f"unfinished-{a}-{b}-{games}-{report.seed}.db")
         specs = f"salvo:policy={a}", f"salvo:policy={b}"
-        duels[a, b] = duel(*specs, rules="salvo", store=store, **part._asdict())
+        duels[a, b] = duel(*specs, rules="salvo", games=games, store=store, **report.part(i, len(plan)))
     report.results["salvo"] = [each.to_json() for each in duels.values()]
     wins = {pair: each.a.win_rate for pair, each in duels.items()}
     report.section(
@@ -76,9 +75,11 @@ def _compare(a: str, b: str, games: int, wins: stats.Estimate) -> Comparison:
     return Comparison(f"{a} against {b}: wins in {games:,} duels", advice, wins, verdict, ".2%")
 
 
-def _edges(report: Report, settings: Settings) -> None:
-    options = settings._asdict()
-    uniform, edge = (bench("density", "parity", placer=placer, **options) for placer in ("uniform", "edge"))
+def _edges(report: Report, games: int) -> None:
+    uniform, edge = (
+        bench("density", "parity", placer=placer, games=games, seed=report.seed, workers=report.workers)
+        for placer in ("uniform", "edge")
+    )
     report.results["edges"] = [uniform.to_json(), edge.to_json()]
     report.section(
         "Shooting the edges last",

@@ -1,21 +1,27 @@
 """The record attempt: the ledger's headline figures, rechecked, and what its gates say of method."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
+from pathlib import Path
 from statistics import NormalDist
 
 import numpy as np
 
 from sunkcost import stats
 from sunkcost.errors import InputError
+from sunkcost.game import PRESETS
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.gates import headline
 from sunkcost.lab.gates.contents import Contents
 from sunkcost.lab.gates.gate import Verdict, shots_saved
 from sunkcost.lab.gates.lab import Lab
-from sunkcost.lab.studies.report import Comparison, Report, code
+from sunkcost.lab.studies.report import Comparison, Report
+from sunkcost.pages import Table
+from sunkcost.support.folders import PACKAGE
 
 GAMES = 20
 """Games of each gate to play again. As many as a gate has, or more, repeats all of it."""
+PAIRS = {"lattice": "exact", "champion": "lattice", "rollout": "exact"}
+"""Each candidate's incumbent."""
+BEST_PUBLISHED = stats.normal(43.96, 0.13)
 BOARDS, THEIR_GAIN = 40, 47.18 - 46.35
 """The published attempt: its size, and the shots that its rollouts seemed to save."""
 _DRAWS = 2000
@@ -24,47 +30,81 @@ _ERRORS = stats.Z95 + NormalDist().inv_cdf(0.8)
 
 
 def run(report: Report) -> None:
-    lab = headline.own_lab()
+    lab = own_lab()
     contents = lab.read()
-    verdicts = {agent: headline.latest(contents, agent)[1] for agent in headline.PAIRS}
+    verdicts = {agent: latest(contents, agent) for agent in PAIRS}
     _figures(report, contents)
-    _gates(report, lab, contents, [verdict.gate for verdict in verdicts.values()])
+    _recheck(report, lab, [verdict.gate for verdict in verdicts.values()])
     searches = [name for name in contents.verdicts if contents.gates[name].terms.estimator == "advantage"]
     if searches:
         _estimators(report, contents.verdicts[searches[-1]], lab.games(searches[-1]))
-    rng = np.random.default_rng(report.settings.seed % 2**64)
+    rng = np.random.default_rng(report.seed % 2**64)
     _rollouts(report, verdicts["rollout"])
     _forty_boards(report, verdicts["rollout"], shots_saved(lab.games(verdicts["rollout"].gate)), rng)
     _equal_agents(report, shots_saved(lab.games(verdicts["lattice"].gate)), rng)
 
 
+def own_lab() -> Lab:
+    """The project's lab: in the clone that this package runs from, or else in the working folder."""
+    for folder in (PACKAGE.parents[1] / "record", Path("record")):
+        if (folder / "ledger.txt").is_file():
+            return Lab(folder)
+    raise InputError("the project's ledger is record/ledger.txt in its repository: run this in a clone")
+
+
+def latest(contents: Contents, candidate: str) -> Verdict:
+    """The last verdict, good or bad, on a candidate against its incumbent on uniform classic fleets."""
+    wanted = (candidate, PAIRS[candidate], PRESETS["classic"], "uniform")
+    for verdict in reversed(contents.verdicts.values()):
+        gate = contents.gates[verdict.gate]
+        # The headline is about each agent as it comes; only `rollout` is a method under test.
+        name = gate.candidate.spec.partition(":")[0] if candidate == "rollout" else gate.candidate.spec
+        if (name, gate.incumbent.spec, gate.holdout.rules, gate.holdout.placer) == wanted:
+            return verdict.as_shown(gate.terms)
+    raise InputError(f"the ledger has no verdict on {candidate} against {PAIRS[candidate]}")
+
+
+def headline(contents: Contents) -> tuple[dict[str, stats.Estimate], Table]:
+    """Each agent's mean shots, and their table as the README has it."""
+    champion, lattice = latest(contents, "champion"), latest(contents, "lattice")
+    if champion.outcome != "promoted":
+        raise InputError(f"the champion's last gate, {champion.gate}, was {champion.outcome}")
+
+    def row(agent: str, shots: stats.Estimate, digits: int, basis: str) -> tuple[str, ...]:
+        value, se, low, high = (f"{x:.{digits}f}" for x in astuple(shots))
+        return agent, f"{value} ± {se}", f"{low} to {high}", basis
+
+    means, rows = (
+        {"champion": champion.candidate, "lattice": lattice.candidate, "exact": lattice.incumbent},
+        [],
+    )
+    for agent, verdict in zip(means, (champion, lattice, lattice), strict=True):
+        adjusted = ", with the luck taken out" * (contents.gates[verdict.gate].terms.estimator == "adjusted")
+        rows.append(row(f"`{agent}`", means[agent], 3, f"{verdict.games:,} holdout fleets{adjusted}"))
+    rows.append(row("Best published", BEST_PUBLISHED, 2, "the README of AdminGodZ/Broadside"))
+    return means, Table(("Agent", "Mean shots ± standard error", "95% interval", "Measured by"), rows)
+
+
 def _figures(report: Report, contents: Contents) -> None:
-    means = {agent.strip("`"): shots for agent, (shots, _) in headline.figures(contents).items()}
-    ours = means["champion"]
+    means, table = headline(contents)
+    below, lead = means["champion"].high < BEST_PUBLISHED.value, BEST_PUBLISHED.minus(means["champion"])
     report.section("Shots to sink a uniform classic fleet")
-    report.table(*headline.table(contents))
-    below, lead = ours.high < headline.PUBLISHED.value, headline.PUBLISHED.minus(ours)
+    report.table(table.header, table.rows)
     report.text(
         f"The champion's 95% interval {'lies' if below else 'does not lie'} below the published"
-        f" {headline.PUBLISHED.value}. With that figure's own error, our lead over the program behind it is"
+        f" {BEST_PUBLISHED.value}. With that figure's own error, our lead over the program behind it is"
         f" {lead:+.2f} shots, which {'shows' if lead.low > 0 else 'does not show'} that ours is the stronger."
     )
     report.results["figures"] = [{"agent": agent, **shots.to_json("mean")} for agent, shots in means.items()]
 
 
-def _gates(report: Report, lab: Lab, contents: Contents, names: list[str]) -> None:
-    games, seed, workers, progress = report.settings
-    checks = lab.verify(*names, replay=games, seed=seed, workers=workers, progress=progress)
+def _recheck(report: Report, lab: Lab, names: list[str]) -> None:
+    checks = lab.verify(*names, replay=report.games, **report.part(0, 1))
     for check in checks:
         if check.status == "failed":
             raise InputError(f"gate {check.gate} fails its check: {check.detail}")
-    details, rows = {check.gate: f"{check.status}: {check.detail}" for check in checks}, []
-    for name, gate in contents.gates.items():
-        pair = f"{code(gate.candidate.spec)} against {code(gate.incumbent.spec)}"
-        rate = f"{gate.terms.error_rate:.3g}"
-        rows.append((name, pair, *contents.result(name), rate, details.get(name, "")))
-    report.section("Every gate in the ledger", "Only the gates that are quoted here were rechecked.")
-    report.table(("Gate", "Agents", "Verdict", "Games", "Shots saved", "Error rate", "Rechecked now"), rows)
+    report.section("The gates that are quoted here", "`sunkcost lab ledger` lists every gate, failures too.")
+    report.table(("Gate", "Rechecked now"), ((each.gate, f"{each.status}: {each.detail}") for each in checks))
     report.results["checks"] = [check._asdict() for check in checks]
 
 
@@ -124,9 +164,7 @@ def _forty_boards(report: Report, verdict: Verdict, differences: Array, rng: np.
     )
     with report.chart("forty-boards", f"The gain that {BOARDS} boards seem to show") as axes:
         axes.hist(gains, bins=30, color="lightgrey")
-        axes.axvspan(
-            verdict.gain.low, verdict.gain.high, alpha=0.6, label=f"the gate, {verdict.games:,} games"
-        )
+        axes.axvspan(verdict.gain.low, verdict.gain.high, alpha=0.6, label=f"all {verdict.games:,} games")
         axes.axvline(THEIR_GAIN, color="red", label="published")
         axes.set(xlabel="Shots saved by rollouts", ylabel=f"Sets of {BOARDS} boards")
     report.results["forty_boards"] = {"half_width": width, "includes_zero": unsettled, "seems_worse": behind}

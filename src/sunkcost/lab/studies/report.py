@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sunkcost import plots
-from sunkcost.pages import Shaded, Table, embedded, write_page
+from sunkcost.pages import Table, embedded, write_page
 from sunkcost.stats import Estimate
 from sunkcost.support.files import write_text
 from sunkcost.support.progress import Progress
@@ -21,7 +21,6 @@ FORMAT = 1
 _MARKDOWN: dict[str, Callable[[Any], str]] = {
     "heading": "## {}".format,
     "text": str,
-    "verbatim": "```text\n{}\n```".format,
     "table": Table.markdown,
     "chart": "![{0.caption}]({0.path.name})".format,
 }
@@ -33,17 +32,9 @@ def code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-class Settings(NamedTuple):
-    games: int
-    """The size of the study's main measurement. Any others scale with it."""
-    seed: int
-    workers: int | None
-    progress: Progress | None
-
-    def part(self, index: int, parts: int) -> "Settings":
-        """These settings for one of several equal parts of the work, with progress told for the whole."""
-        whole = self.progress
-        return self._replace(progress=whole and (lambda done, of: whole(index * of + done, parts * of)))
+def each_of(figures: Mapping[str, Any], written: Callable[[Estimate], object]) -> dict[str, Any]:
+    """The same nested dictionaries, with each estimate written out."""
+    return {key: each_of(x, written) if isinstance(x, dict) else written(x) for key, x in figures.items()}
 
 
 class Chart(NamedTuple):
@@ -72,7 +63,11 @@ class Report:
     study: str
     title: str
     folder: Path
-    settings: Settings
+    games: int
+    """The size of the study's main measurement. Any others scale with it."""
+    seed: int = 0
+    workers: int | None = None
+    progress: Progress | None = None
     comparisons: list[Comparison] = field(default_factory=list)
     results: dict[str, Any] = field(default_factory=dict)
     """The study's own figures, for the JSON."""
@@ -83,15 +78,21 @@ class Report:
     def path(self) -> Path:
         return self.folder / "report.md"
 
+    def part(self, index: int, parts: int) -> dict[str, Any]:
+        """The arena's keywords for one of several equal parts of the work, with progress for the whole."""
+        whole = self.progress
+        progress = whole and (lambda done, of: whole(index * of + done, parts * of))
+        return {"seed": self.seed, "workers": self.workers, "progress": progress}
+
     def section(self, heading: str, *paragraphs: str) -> None:
         self._blocks.append(("heading", heading))
         self.text(*paragraphs)
 
-    def text(self, *paragraphs: str, kind: str = "text") -> None:
-        """Paragraphs may hold Markdown's code and emphasis. The other `kind` is `verbatim`."""
-        self._blocks += [(kind, each) for each in paragraphs]
+    def text(self, *paragraphs: str) -> None:
+        """Paragraphs may hold Markdown's code and emphasis."""
+        self._blocks += [("text", each) for each in paragraphs]
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str | Shaded]]) -> None:
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         self._blocks.append(("table", Table(header, list(rows))))
 
     def compare(self, *comparisons: Comparison) -> None:
@@ -120,12 +121,11 @@ class Report:
         return self.folder / name
 
     def markdown(self) -> str:
-        return (
-            "\n\n".join([f"# {self.title}", *(_MARKDOWN[kind](each) for kind, each in self._blocks)]) + "\n"
-        )
+        blocks = (_MARKDOWN[kind](each) for kind, each in self._blocks)
+        return "\n\n".join([f"# {self.title}", *blocks]) + "\n"
 
     def to_json(self) -> dict[str, Any]:
-        run = {"study": self.study, "games": self.settings.games, "seed": self.settings.seed}
+        run = {"study": self.study, "games": self.games, "seed": self.seed}
         comparisons = [each.to_json() for each in self.comparisons]
         return {"version": FORMAT, **run, "comparisons": comparisons, "results": self.results}
 

@@ -10,21 +10,20 @@ import numpy as np
 from pydantic import Field
 
 from sunkcost import plots
-from sunkcost.agents.ensemble import Ensemble
 from sunkcost.agents.sources import Own, name_of
 from sunkcost.arena.pool import Pool
 from sunkcost.errors import InputError, unknown, within
 from sunkcost.game import Rules
 from sunkcost.heatmaps.blend import shares
-from sunkcost.heatmaps.weights import FOUR, Weights, check_names, equal
+from sunkcost.heatmaps.weights import FOUR, SHIPPED, SHIPPED_HUNT, Weights, check_names, equal
 from sunkcost.lab.training import require
 from sunkcost.lab.training.checkpoint import Checkpoint, Record, finish, partial_path
-from sunkcost.lab.tuning.fitness import FITNESSES
-from sunkcost.lab.tuning.panel import OPPONENTS, Panel, hiding_as
+from sunkcost.lab.tuning.panel import OPPONENTS, Panel, blended, hiding_as, label
 from sunkcost.support.classes import split_class_spec
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
 
+_FITNESSES = ("duels", "shots")
 _FIRST_MODEL = "d27ed49e6b3fdb87c2334965801d0ef0220e3080de760d8dd4d6fced83c1ac5e"
 """The model that release 0.1.0 shipped. A run that was stopped then goes on with today's."""
 
@@ -42,7 +41,8 @@ def tune(
     out: str | Path,
     *,
     rules: str | Path | Rules = "classic",
-    sources: Sequence[str | Own] = FOUR,
+    sources: Sequence[str | Own] | None = None,
+    start: str | Path | None = None,
     opponents: Sequence[str] = OPPONENTS,
     placer: str | None = None,
     fitness: str = "duels",
@@ -59,15 +59,15 @@ def tune(
     """Evolve weights for `sources`, write them to `out` with the story of the run, and return all that.
 
     In each generation every candidate plays the same new `games` of each of the opponents' placers; `placer`
-    is that of the default opponents, and of any that names none. The best of all generations play off, and
-    the winner is measured once more, on fleets that chose nothing.
+    is that of the default opponents, and of any that names none. The best of all generations play off. The
+    winner replaces `start`, by default the shipped weights, only if it is clearly ahead on fresh fleets.
     The same call resumes a run that was stopped. The chart goes to `plot`, by default beside `out`.
     """
     require("lab", "pymoo")
     from sunkcost.lab.tuning.evolution import Evolution
 
-    if fitness not in FITNESSES:
-        raise unknown("fitness", fitness, FITNESSES)
+    if fitness not in _FITNESSES:
+        raise unknown("fitness", fitness, _FITNESSES)
     within("population", population, 4, 1000)
     within("generations", generations, 1, 1000)
     within("games", games, 2, 100_000)
@@ -75,16 +75,14 @@ def tune(
     check_writable(out)
     plot = plot or out.with_name(f"{out.stem}-history.png")
     plots.check_path(plot)
-    names = [_from_folder(name_of(each), out.parent) for each in sources]
-    check_names(names)
-    if len(names) < 2:
-        raise InputError("there is nothing to weigh in one source: name at least two")
-    own = [each for each in sources if not isinstance(each, str)]
-    make = partial(_candidate, rules, own, str(model or ""), out.parent)
+    first = _first_weights(sources, start, out.parent)
+    names, own = list(first), [each for each in sources or () if not isinstance(each, str)]
+    make = partial(blended, rules, own, str(model or ""), out.parent)
     files = {name: source.files for name, source, _ in make(equal(names)).parts}
     settings = {
         "rules": rules.to_json(),
         "sources": names,
+        "start": dict(first) if start else None,
         "opponents": list(opponents),
         "fitness": fitness,
         "population": population,
@@ -97,15 +95,15 @@ def tune(
     _migrate(out, None if model else settings["model_sha256"])
     # No generation depends on how many follow it, so that number may change.
     history = Tuning.open(out, settings, may_change=["generations"]).history[:generations]
-    panel = Panel(rules, opponents, seed, workers)
-    evolution = Evolution(panel, names, make, FITNESSES[fitness], population, games, progress)
+    panel = Panel(rules, opponents, make, seed, workers, progress)
+    evolution = Evolution(panel, first, fitness == "duels", population, games)
     while len(history) < generations:
         latest = evolution.generation(history)
         history.append(latest)
         Tuning(version=Tuning.VERSION, settings=settings, history=history).save(out)
         if on_generation:
-            best = np.array(latest["genes"])[np.argmax(latest["fitness"])]
-            on_generation({**latest, "best": dict(evolution.weights(best))})
+            best = evolution.weights(latest["genes"][np.argmax(latest["fitness"])])
+            on_generation({**latest, "best": dict(best)})
     record = {
         "version": Tuning.VERSION,
         **evolution.conclude(history),
@@ -117,17 +115,28 @@ def tune(
     return record
 
 
-def _candidate(rules: Rules, own: Sequence[Own], model: str, folder: Path, weights: Weights) -> Ensemble:
-    weights.folder = folder
-    agent = Ensemble(rules, own, weights=weights, model=model)
-    agent.lanes *= 4  # There are tasks enough for every core, so a candidate's games need not be cut up.
-    return agent
+def _first_weights(sources: Sequence[str | Own] | None, start: str | Path | None, folder: Path) -> Weights:
+    """Each source has its share of the start, or 0. A user's file is named as seen from `folder`."""
+    names = list(map(name_of, sources or ()))
+    given = Weights.load(start or (SHIPPED_HUNT if "hunt" in names else SHIPPED), names or FOUR)
+    known = Weights({_renamed(name, given.folder, folder): weight for name, weight in given.items()})
+    names = [_renamed(name, Path(), folder) for name in names] or list(known)
+    check_names(names)
+    lacking = [name for name in known if known[name] and name not in names]
+    if start and lacking:
+        raise InputError(f"{start} also blends {' and '.join(lacking)}", tip=": name each with --source")
+    if len(names) < 2:
+        raise InputError("there is nothing to weigh in one source: name at least two")
+    first = Weights({name: known.get(name, 0.0) for name in names})
+    if label(first) != label(known):  # With fewer sources or in another order, weights give other shares.
+        first = Weights.with_shares({name: known.shares.get(name, 0) for name in names})
+    return first if any(first.values()) else equal(names)
 
 
-def _from_folder(name: str, folder: Path) -> str:
-    """A user's file is named as seen from the weights, so that the two can move together."""
+def _renamed(name: str, old: Path, new: Path) -> str:
+    """As seen from the new folder, so that weights and their sources can move together."""
     if spec := split_class_spec(name):
-        return f"{Path(os.path.relpath(spec[0].resolve(), folder.resolve())).as_posix()}:{spec[1]}"
+        return f"{Path(os.path.relpath((old / spec[0]).resolve(), new.resolve())).as_posix()}:{spec[1]}"
     return name
 
 

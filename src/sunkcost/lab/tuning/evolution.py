@@ -1,25 +1,21 @@
-"""The stages of a tuning run: its generations, the play-off, and the winner's last measurement."""
+"""The stages of a tuning run: its generations, the play-off, and the winner's test against the start."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.interpolate import RBFInterpolator
 
 from sunkcost import stats
-from sunkcost.agents.base import Agent
 from sunkcost.arena.seeds import game_seed
 from sunkcost.heatmaps.weights import Weights, equal
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.training.checkpoint import Record
 from sunkcost.lab.tuning import genes as genetics
-from sunkcost.lab.tuning.fitness import Duels, fitness
-from sunkcost.lab.tuning.panel import Entrant, Panel
-from sunkcost.support.progress import Progress
+from sunkcost.lab.tuning.fitness import chance_to_win, fitness
+from sunkcost.lab.tuning.panel import Panel
 
-_PLAY_OFF, _HOLDOUT = 4, 8
-"""How many times a generation's games each finalist plays, and then the winner."""
+_PLAY_OFF, _TEST = 4, 8
+"""How many times a generation's games each finalist plays, and each blend in a comparison after that."""
 _LATEST = 2000
 """The most candidates that the surface goes through."""
 
@@ -27,42 +23,53 @@ _LATEST = 2000
 @dataclass(frozen=True)
 class Evolution:
     panel: Panel
-    names: Sequence[str]
-    make: Callable[[Weights], Agent]
-    measure: Callable[[Sequence[Duels]], Array]
+    start: Weights
+    by_duels: bool
+    """Duels hardly care how long a lost game takes. Otherwise candidates rank by their mean shots."""
     population: int
     games: int
-    progress: Progress | None
 
     def weights(self, genes: Array) -> Weights:
-        return Weights.with_shares(
-            dict(zip(self.names, genetics.mixes(genes[None])[0].tolist(), strict=True))
-        )
+        (mix,) = genetics.mixes(np.array([genes])).tolist()
+        return Weights.with_shares(dict(zip(self.start, mix, strict=True)))
 
     def generation(self, history: list[Record]) -> Record:
         """The one that follows these."""
         number = len(history) + 1
         seed = game_seed(self.panel.seed, "breeding", number - 1) % 2**32
         if history:
-            genes = genetics.next_generation(
-                np.array(history[-1]["genes"]), np.array(history[-1]["fitness"]), seed
-            )
+            last = history[-1]
+            genes = genetics.next_generation(np.array(last["genes"]), np.array(last["fitness"]), seed)
         else:
-            genes = genetics.founders(self.population, len(self.names), seed)
-        return {"generation": number, **self._judge(history, genes.round(4), 1, f"generation {number}")}
+            genes = genetics.first_generation(self.start, self.population, seed)
+        return {
+            "generation": number,
+            **self._judge(history, genes.round(4), self.games, f"generation {number}"),
+        }
 
     def conclude(self, history: list[Record]) -> Record:
-        final = self._judge(history, self._finalists(history), _PLAY_OFF, "play-off")
-        finalists, scores = [self.weights(np.array(each)) for each in final["genes"]], final["fitness"]
+        everyone = np.concatenate([each["genes"] for each in history])
+        ranked = genetics.ranked(everyone, smoothed_fitness(history, everyone, self.games))
+        genes = genetics.varied(ranked, max(self.population // 4, 1))
+        scores = self._judge(history, genes, _PLAY_OFF * self.games, "play-off")["fitness"]
+        finalists = list(map(self.weights, genes))
         winner = finalists[np.argmax(scores)]
-        tuned, even = self._face([winner, equal(self.names)], _HOLDOUT, "holdout")
+        (against_start,) = self._against(self.start, [winner], "against the start")
+        best = winner if against_start.high < 0 else self.start
+        fewer = [Weights.with_shares(best.shares | {name: 0}) if best[name] else best for name in best]
+        without = zip(best, self._against(best, fewer, "left out"), strict=True)
+        tuned, even = self.panel.face([best, equal(list(best))], _TEST * self.games, "holdout")
         opponents = zip(self.panel.opponents, tuned, strict=True)
         return {
-            "sources": list(self.names),
-            "weights": dict(winner),
-            "shares": winner.shares,
+            "sources": list(best),
+            "weights": dict(best),
+            "shares": best.shares,
+            "start": dict(self.start),
+            "kept_start": best is self.start,
+            "against_start": against_start.to_json("mean"),
+            "without": {name: each.to_json("mean") for name, each in without},
             "holdout": {
-                "games": _HOLDOUT * self.games,
+                "games": _TEST * self.games,
                 **stats.mean(fitness(tuned)).to_json("fitness"),
                 **stats.mean(fitness(tuned) - fitness(even)).to_json("gain_over_equal", "gain_"),
                 "opponents": [{"opponent": name, **duels.to_json()} for name, duels in opponents],
@@ -71,27 +78,20 @@ class Evolution:
             "made_by": "sunkcost tune",
         }
 
-    def _judge(self, history: list[Record], genes: Array, times: int, role: str) -> Record:
-        played = self._face(list(map(self.weights, genes)), times, role)
-        games = np.array(list(map(self.measure, played)))
-        se = float(np.sqrt(games.var(axis=1, ddof=1).mean() / games.shape[1]))
-        entry = {
-            "genes": genes.tolist(),
-            "measured": games.mean(axis=1).round(4).tolist(),
-            "se": round(se, 4),
-        }
+    def _against(self, first: Weights, others: list[Weights], role: str) -> list[stats.Estimate]:
+        """The shots of each of the others, less those of the first on the same fleets."""
+        base, *rest = self.panel.shots([first, *others], _TEST * self.games, role)
+        return [stats.difference((each - base).ravel(), self.panel.rules.cells) for each in rest]
+
+    def _judge(self, history: list[Record], genes: Array, games: int, role: str) -> Record:
+        blends = list(map(self.weights, genes))
+        if self.by_duels:
+            scores = np.array(list(map(fitness, self.panel.face(blends, games, role, decide=chance_to_win))))
+        else:
+            scores = -self.panel.shots(blends, games, role).mean(axis=1)
+        se = round(float(np.sqrt(scores.var(axis=1, ddof=1).mean() / games)), 4)
+        entry = {"genes": genes.tolist(), "measured": scores.mean(axis=1).round(4).tolist(), "se": se}
         return {**entry, "fitness": smoothed_fitness([*history, entry], genes, self.games).round(4).tolist()}
-
-    def _finalists(self, history: list[Record]) -> Array:
-        everyone = np.concatenate([each["genes"] for each in history])
-        scores = smoothed_fitness(history, everyone, self.games)
-        return genetics.varied(genetics.ranked(everyone, scores), max(self.population // 4, 1))
-
-    def _face(self, blends: list[Weights], times: int, role: str) -> list[list[Duels]]:
-        """Equal blends play only once."""
-        entrants = {str(each): Entrant(str(each), partial(self.make, each)) for each in blends}
-        played = self.panel.face(list(entrants.values()), times * self.games, role, self.progress)
-        return [played[list(entrants).index(str(each))] for each in blends]
 
 
 def smoothed_fitness(history: list[Record], genes: Array, games: int) -> Array:

@@ -1,6 +1,6 @@
 """The results of duels, and the fitness that the tuner draws from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,12 +17,6 @@ class Duels(NamedTuple):
     cells: int
     shots: Array
     """[games]: the agent's. Outside Salvo they are also its solo score, won or lost."""
-    chance: Array | None = None
-    """[games]: of winning, against all of the opponent's games at once. Salvo has none."""
-
-    def sharpened(self) -> "Duels":
-        """Without the luck of which replies a game met. It is for ranking: rows then depend a little."""
-        return self if self.chance is None else Duels(self.chance[:, None], self.cells, self.shots)
 
     @property
     def win_rate(self) -> stats.Estimate:
@@ -43,13 +37,6 @@ def fitness(duels: Sequence[Duels]) -> Array:
     return np.asarray(100 * np.mean([each.won.mean(axis=1) for each in duels], axis=0) - in_wins(duels))
 
 
-FITNESSES: dict[str, Callable[[Sequence[Duels]], Array]] = {
-    "duels": lambda duels: fitness([each.sharpened() for each in duels]),
-    "shots": lambda duels: -np.mean([each.shots for each in duels], axis=0),
-}
-"""What a run may rank by, for each game. Duels hardly care how long a lost game takes; mean shots do."""
-
-
 def in_wins(duels: Sequence[Duels]) -> Array:
     """[games], whose mean is the shots in won duels, averaged over the opponents.
 
@@ -57,7 +44,7 @@ def in_wins(duels: Sequence[Duels]) -> Array:
     `stats.mean` then gives its interval, or that of a paired difference.
     """
     terms = []
-    for won, _, shots, _ in duels:
+    for won, _, shots in duels:
         if (wins := won.mean(axis=1)).any():
             mean = np.average(shots, weights=wins)
             terms.append(mean + wins * (shots - mean) / wins.mean())
@@ -72,6 +59,9 @@ def wins(ours: Array, theirs: Array) -> Array:
 
 
 def chance_to_win(ours: Array, theirs: Array) -> Array:
-    """[games]: the share of all their solo turns that each of ours beats, with half of the ties."""
-    ordered = np.sort(theirs, axis=None)
-    return 1 - (ordered.searchsorted(ours, "left") + ordered.searchsorted(ours, "right")) / (2 * len(ordered))
+    """[games, 1]: the share of all their solo turns that each of ours beats, with half of the ties.
+
+    It lacks the luck of which replies a game met, but is only for ranking, as its rows depend a little.
+    """
+    ordered, turns = np.sort(theirs, axis=None), ours[:, None]
+    return 1 - (ordered.searchsorted(turns) + ordered.searchsorted(turns, "right")) / (2 * len(ordered))

@@ -11,6 +11,7 @@ from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.mutation.pm import PM
 
 from sunkcost.heatmaps.blend import shares
+from sunkcost.heatmaps.weights import Weights
 from sunkcost.kernels.core.jit import Array
 
 _MARGIN = 0.15
@@ -19,10 +20,8 @@ _SPACING = 0.1
 """The least distance between `places` in a population: a share of 1% from none, or 50% from 60%."""
 _SPARE = 10
 """So many children are bred for each that is kept."""
-
-
-def _problem(genes: int) -> Problem:
-    return Problem(n_var=genes, n_obj=1, xl=-_MARGIN, xu=1 + _MARGIN)
+_TRIAL = 0.25
+"""The share with which each source is first tried beside the start."""
 
 
 def mixes(genes: Array) -> Array:
@@ -40,9 +39,17 @@ def places(genes: Array) -> Array:
     return np.sqrt(mixes(genes))
 
 
-def founders(size: int, genes: int, seed: int) -> Array:
+def strangers(size: int, genes: int, seed: int) -> Array:
     """[size, genes], drawn uniformly."""
-    return np.asarray(GA(pop_size=size).setup(_problem(genes), seed=seed).ask().get("X"))
+    return np.random.default_rng(seed).uniform(-_MARGIN, 1 + _MARGIN, (size, genes))
+
+
+def first_generation(start: Weights, size: int, seed: int) -> Array:
+    """The start; the start with more of each source, those that it uses least first; and strangers."""
+    (mix,) = mixes(np.array([list(start.values())]))
+    trials = [mix, *((1 - _TRIAL) * mix + _TRIAL * np.eye(len(mix))[np.argsort(mix, kind="stable")])]
+    genes = [list(Weights.with_shares(dict(zip(start, each, strict=True))).values()) for each in trials]
+    return varied(np.vstack([genes, strangers(size, len(mix), seed)]), size)
 
 
 def ranked(genes: Array, fitness: Array) -> Array:
@@ -58,7 +65,7 @@ def children(genes: Array, fitness: Array, count: int, seed: int) -> Array:
         crossover=SBX(eta=5),
         mutation=PM(eta=10),
         eliminate_duplicates=False,
-    ).setup(_problem(genes.shape[1]), seed=seed)
+    ).setup(Problem(n_var=genes.shape[1], n_obj=1, xl=-_MARGIN, xu=1 + _MARGIN), seed=seed)
     algorithm.tell(infills=algorithm.ask().set("F", -fitness[:, None]))
     return np.asarray(algorithm.ask().get("X"))
 
@@ -75,5 +82,5 @@ def varied(queue: Array, size: int) -> Array:
 def next_generation(genes: Array, fitness: Array, seed: int) -> Array:
     """The fittest quarter, then children, with no two alike. Strangers stand in for children who would be."""
     size, elite = len(genes), varied(ranked(genes, fitness), max(len(genes) // 4, 1))
-    strangers = founders(size, genes.shape[1], seed)
-    return varied(np.vstack([elite, children(genes, fitness, _SPARE * size, seed), strangers]), size)
+    bred = children(genes, fitness, _SPARE * size, seed)
+    return varied(np.vstack([elite, bred, strangers(size, genes.shape[1], seed)]), size)

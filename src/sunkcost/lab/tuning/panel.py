@@ -7,27 +7,31 @@ played once, and every game of a candidate is set against several of them.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from sunkcost.agents.base import Agent
+from sunkcost.agents.ensemble import Ensemble
+from sunkcost.agents.sources import Own
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.pool import Pool
 from sunkcost.arena.runner import run_contests
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.seeds import game_seed, game_seeds
 from sunkcost.arena.store import run_stored
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
+from sunkcost.heatmaps.weights import Weights
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.training.games import UNIFORM
-from sunkcost.lab.tuning.fitness import Duels, chance_to_win, wins
+from sunkcost.lab.tuning.fitness import Duels, wins
 from sunkcost.opponents.placers.mixed import Mixed
 from sunkcost.opponents.placers.registry import FleetSource
 from sunkcost.support.progress import Progress
 
+Entrant = str | Weights
+"""An agent's spec, or a blend."""
 OPPONENTS = ("exact@uniform", "density@edge", "density@spread", "parity@centre", "memory@clustered")
 """Each is AGENT@PLACER: how it shoots, and how it hides. Our own fleets are uniform."""
 _REPLIES, _PLENTY = 4, 20_000
@@ -45,71 +49,78 @@ def hiding_as(opponents: Sequence[str], placer: str | None) -> Sequence[str]:
     return [each if "@" in each else f"{each}@{placer}" for each in opponents]
 
 
-class Entrant(NamedTuple):
-    """An agent that no spec names."""
+def label(entrant: Entrant) -> str:
+    if isinstance(entrant, str):
+        return entrant
+    return ", ".join(f"{name} {weight:g}" for name, weight in entrant.items() if weight) or "no source"
 
-    label: str
-    make: Callable[[], Agent]
+
+def blended(rules: Rules, own: Sequence[Own], model: str, folder: Path, weights: Weights) -> Ensemble:
+    weights.folder = folder
+    agent = Ensemble(rules, own, weights=weights, model=model)
+    agent.lanes *= 4  # There are tasks enough for every core, so a blend's games need not be cut up.
+    return agent
 
 
 @dataclass(frozen=True)
 class _Entered(Contest):
-    entrant: Entrant | None = None
+    blend: Callable[[], Agent] | None = None
 
     def make(self, side: int) -> Agent:
-        return self.entrant.make() if self.entrant and side == 0 else super().make(side)
+        return self.blend() if self.blend and side == 0 else super().make(side)
 
 
+@dataclass
 class Panel:
-    """Opponents, with their solo results kept for reuse.
+    """Outside Salvo, opponents who hide alike hide the same fleets, which are sunk only once.
 
-    Outside Salvo, opponents who hide alike hide the same fleets, which are sunk only once.
+    All entrants shoot at the same fleets, which are new for each `role`.
     """
 
-    def __init__(self, rules: Rules, opponents: Sequence[str], seed: int, workers: Pool = None) -> None:
-        if not opponents:
+    rules: Rules
+    opponents: Sequence[str]
+    make: Callable[[Weights], Agent]
+    seed: int
+    workers: Pool = None
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        if not self.opponents:
             raise InputError("name at least one opponent")
-        self.rules, self.opponents, self.seed, self.workers = rules, list(opponents), seed, workers
-        pairs = [spec.rsplit("@", 1) if "@" in spec else (spec, "uniform") for spec in opponents]
-        self._shooters, self.placers = [shooter for shooter, _ in pairs], [placer for _, placer in pairs]
-        self._hiders = [FleetSource.of(rules, placer, None) for placer in self.placers]
-        self._apart = rules.turns != "salvo" and not rules.limit
+        pairs = [spec.rsplit("@", 1) if "@" in spec else (spec, "uniform") for spec in self.opponents]
+        self._shooters, self.placers = zip(*pairs, strict=True)
+        self._hiders = [FleetSource.of(self.rules, placer, None) for placer in self.placers]
+        self._apart = self.rules.turns != "salvo" and not self.rules.limit
         """Whether a duel's winner follows from two solo games."""
         self._hosts = [self.placers.index(each) if self._apart else i for i, each in enumerate(self.placers)]
         """For each opponent, the one whose fleets it uses."""
         self.hosts = list(dict.fromkeys(self._hosts))
-        self._turns: dict[int, dict[str, Array]] = {}
+        self._turns: dict[tuple[str, int], Array] = {}
+        # Refuse a bad opponent now, even if it plays only at the end of a long run.
+        for shooter in dict.fromkeys(self._shooters):
+            self._solo_turns(shooter, 1)
+
+    def shots(self, entrants: Sequence[Entrant], games: int, role: str) -> Array:
+        """[entrants, hosts, games]: what each needs to sink a fleet, alone."""
+        return self._play(entrants, games, role, 1)["shots"]
 
     def face(
         self,
-        agents: Sequence[str | Entrant],
+        entrants: Sequence[Entrant],
         games: int,
         role: str,
-        progress: Progress | None = None,
         store: Path | None = None,
+        decide: Callable[[Array, Array], Array] = wins,
     ) -> list[list[Duels]]:
-        """[agents][opponents]. The agents all shoot at the same fleets, which are new for each `role`."""
-        seeds = self._seeds(role)
-        theirs = self._solo_turns(games) if self._apart else None
-        contests: dict[tuple[int, int], Contest] = {}
-        for (i, agent), host in product(enumerate(agents), self.hosts):
-            label, entrant = (agent, None) if isinstance(agent, str) else (agent.label, agent)
-            sides, first = (1, "a") if theirs else (2, "alternate")
-            players, fleets = (label, self._shooters[host])[:sides], (self._hiders[host], UNIFORM)[:sides]
-            contests[i, host] = _Entered(
-                self.rules, players, fleets, games, seeds[host], first=first, entrant=entrant
-            )
-        results = run_stored("bench", list(contests.values()), store, self.workers, progress)
-        records = {key: played.records[:, 0] for key, played in zip(contests, results, strict=True)}
+        """[entrants][opponents]. Where duels follow from solo turns, `decide` says how."""
 
-        def duels(ours: Array, shooter: str) -> Duels:
-            if not theirs:
-                return Duels(ours["won"][:, None], self.rules.cells, ours["shots"])
-            turns, replies = ours["turns"], theirs[shooter]
-            return Duels(wins(turns, replies), self.rules.cells, ours["shots"], chance_to_win(turns, replies))
+        def duels(played: Array, host: int, shooter: str) -> Duels:
+            ours = played[self.hosts.index(host)]
+            won = decide(ours["turns"], self._solo_turns(shooter, games)) if self._apart else ours["won"]
+            return Duels(won.reshape(games, -1), self.rules.cells, ours["shots"])
 
-        opponents = list(zip(self._hosts, self._shooters, strict=True))
-        return [[duels(records[i, host], shooter) for host, shooter in opponents] for i in range(len(agents))]
+        records = self._play(entrants, games, role, 1 if self._apart else 2, store)
+        return [list(map(partial(duels, each), self._hosts, self._shooters)) for each in records]
 
     def who_hid(self, games: int, role: str) -> Array:
         """[hosts, games]: the name of each fleet's placer. In a mix, it is the part that was picked."""
@@ -117,22 +128,33 @@ class Panel:
         for row, host in zip(names, self.hosts, strict=True):
             row[:], placer = self.placers[host], self._hiders[host].placer(self.rules)
             if isinstance(placer, Mixed):
-                seeds = game_seeds(self._seeds(role)[host], "fleet 0", np.arange(games))
+                seeds = game_seeds(game_seed(self.seed, role, host), "fleet 0", np.arange(games))
                 row[:] = np.array(placer.names, object)[placer.chosen(seeds)]
         return names
 
-    def _seeds(self, role: str) -> list[int]:
-        return list(game_seeds(self.seed, role, np.arange(len(self.opponents))).tolist())
+    def _play(
+        self, entrants: Sequence[Entrant], games: int, role: str, sides: int, store: Path | None = None
+    ) -> Array:
+        """The entrants' records [entrants, hosts, games]. Equal entrants play only once."""
+        distinct, contests = {label(each): each for each in entrants}, list[Contest]()
+        for name, each in distinct.items():
+            blend = None if isinstance(each, str) else partial(self.make, each)
+            for host in self.hosts:
+                players, fleets = (name, self._shooters[host])[:sides], (self._hiders[host], UNIFORM)[:sides]
+                seed, first = game_seed(self.seed, role, host), "a" if sides == 1 else "alternate"
+                contests.append(_Entered(self.rules, players, fleets, games, seed, first=first, blend=blend))
+        played = run_stored("bench", contests, store, self.workers, self.progress)
+        records = np.reshape(
+            [each.records for each in played], (len(distinct), len(self.hosts), games, sides)
+        )
+        return records[[list(distinct).index(label(each)) for each in entrants], ..., 0]
 
-    def _solo_turns(self, games: int) -> dict[str, Array]:
-        """Each shooter's turns [games, replies] to sink a uniform fleet."""
-        if games not in self._turns:
-            shooters = list(dict.fromkeys(self._shooters))
-            seed = int(game_seeds(self.seed, "opponents", np.array([games]))[0])
+    def _solo_turns(self, shooter: str, games: int) -> Array:
+        """Its turns [games, replies] to sink a uniform fleet."""
+        if (shooter, games) not in self._turns:
             replies = _REPLIES if games <= _PLENTY else _REPLIES // 2
-            contests = [Contest(self.rules, (each,), (UNIFORM,), games * replies, seed) for each in shooters]
-            self._turns[games] = {
-                shooter: played.records["turns"].reshape(games, replies)
-                for shooter, played in zip(shooters, run_contests(contests, self.workers), strict=True)
-            }
-        return self._turns[games]
+            seed = game_seed(self.seed, "opponents", games)
+            contest = Contest(self.rules, (shooter,), (UNIFORM,), games * replies, seed)
+            (played,) = run_contests([contest], self.workers)
+            self._turns[shooter, games] = played.records["turns"].reshape(games, replies)
+        return self._turns[shooter, games]
