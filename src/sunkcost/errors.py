@@ -34,6 +34,11 @@ def quoted(text: object) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def printable(text: str) -> str:
+    """With nothing in it that a terminal would act on, or that a file could not hold."""
+    return "".join(sign if sign.isprintable() else "?" for sign in text.expandtabs(4))
+
+
 def unknown(what: str, word: object, choices: Iterable[str]) -> InputError:
     """The error for a word that is none of `choices`."""
     choices = list(choices)

@@ -64,7 +64,7 @@ def test_misses_fall_where_the_plain_referee_says(result, index):
 def test_the_report_stands_alone_and_keeps_bots_text_as_text(result, tmp_path):
     result.write_report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
-    headings = ["Standings", "Head to head", "Shots to sink a fleet", "Where the misses fall", "Forfeits"]
+    headings = ["Standings", "Head to head", "Shots to sink a fleet", "Where the misses fall", "Each entrant"]
     assert re.findall("<h2>(.*?)</h2>", page) == headings
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;alert" in page
     assert re.findall(r'(?:src|href)="(\w+)', page) == ["data", "data"]

@@ -77,7 +77,9 @@ def test_an_illegal_fleet_loses_the_duel(tmp_path, placer):
 
 def test_forfeits_improve_no_mean_of_either_side(cli, tmp_path):
     bot = mock(tmp_path, "repeat", "always")
-    found = cli(f"duel --games 4 --workers 1 --move-time {PATIENT} --json density", bot).json
+    found = cli(f"duel --games 4 --workers 1 --move-time {PATIENT} --json density", bot)
+    assert found.code == 1
+    found = json.loads(found.out)
     alone = bench("density", fleets=[Fleet.parse("A1-A5 B1-B4 C1-C3 D1-D3 E1-E2")], games=4, workers=1)
     assert (found["a"]["win_rate"], found["b"]["forfeits"], found["b"]["mean_shots_in_wins"]) == (1, 4, 100)
     assert found["a"]["mean_shots_in_wins"] == alone.agents[0].mean.value
@@ -113,10 +115,11 @@ def test_a_losing_bot_is_told_no_fleet_under_no_reveal(tmp_path):
         ("exec:./no-such-bot", "could not be started"),
         ("exec:sh -c 'echo no module >&2; exit 7'", "no module"),
         ("no-such-bot.py:Bot", "cannot read"),
-        ("bot.py", "name a class"),
+        ("examples/bot.py", "exec:python3"),
     ],
 )
-def test_a_bot_that_cannot_start_is_refused(cli, spec, words):
+def test_a_bot_that_cannot_start_is_refused(cli, monkeypatch, root, spec, words):
+    monkeypatch.chdir(root)
     assert cli("bench", spec).refuses(words)
 
 

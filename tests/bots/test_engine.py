@@ -9,7 +9,7 @@ from programs import PATIENT, SUNKCOST
 
 from sunkcost import Fleet, Rules, bench, duel
 from sunkcost.bots import program
-from sunkcost.bots.server import Server, engine
+from sunkcost.bots.server import engine, served
 
 CLASSIC = f"rules {json.dumps(Rules.load().to_json())}"
 
@@ -26,7 +26,7 @@ def wired(monkeypatch):
 
     class Wire:
         def __init__(self, words):
-            self.engine = Server(*words)
+            self.engine = served(*words)
 
         def ask(self, command, seconds):
             word, _, value = self.engine.answer(command).partition(" ")

@@ -27,8 +27,8 @@ def test_a_ship_of_one_cell_is_named_once_and_read_back():
 
 
 def test_a_bot_is_still_told_a_range(tmp_path, monkeypatch):
-    told, tell = [], Program._tell
-    monkeypatch.setattr(Program, "_tell", lambda self, line: (told.append(line), tell(self, line)))
+    told, tell = [], Program._ask
+    monkeypatch.setattr(Program, "_ask", lambda self, line: told.append(line) or tell(self, line))
     rules = Rules.load(size="2x2", fleet="1", feedback="reveal")
     bench(mock(tmp_path), rules=rules, fleets=[Fleet.parse("B1", rules)], games=1, move_time=PATIENT)
     assert "result B1 sunk B1-B1" in told

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from sunkcost.agents.base import Agent
-from sunkcost.agents.sources import Own, SourceMaker
+from sunkcost.agents.sources import Own, SourceMaker, UserSource
 from sunkcost.errors import within
 from sunkcost.game import Rules
-from sunkcost.heatmaps.blend import Part, blend
+from sunkcost.heatmaps.blend import Part, blend, heat_of
 from sunkcost.heatmaps.model import OtherRules
 from sunkcost.heatmaps.sources import SAMPLES, CnnSource, InfoGainSource, MonteCarloSource, Source
 from sunkcost.heatmaps.weights import FIVE, FOUR, SHIPPED, SHIPPED_HUNT, Weights, is_inline
@@ -35,6 +35,17 @@ class SourceAgent(Agent):
 
     def scores(self, batch: Batch) -> Array:
         return self.source.heat(batch.uniform)
+
+
+class LoneSource(SourceAgent):
+    """A user's source, whose map is checked as it would be in a blend."""
+
+    def __init__(self, rules: Rules, cls: type) -> None:
+        super().__init__(rules, UserSource(rules, cls))
+        self.name = cls.__name__
+
+    def scores(self, batch: Batch) -> Array:
+        return heat_of(self.name, self.source, batch.uniform)
 
 
 class Cnn(SourceAgent):

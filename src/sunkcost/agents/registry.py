@@ -1,5 +1,7 @@
 """Agents from their specs."""
 
+import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
@@ -9,6 +11,8 @@ from sunkcost.errors import InputError, quoted, within
 from sunkcost.game import Rules
 from sunkcost.support import specs
 from sunkcost.support.classes import file_of, load_class, split_class_spec
+from sunkcost.support.folders import local_path
+from sunkcost.support.submissions import PREFIX
 
 AGENTS = {
     "random": "sunkcost.agents.basic:Random",
@@ -33,7 +37,7 @@ AGENTS = {
 }
 
 AgentSpec = str | type
-"""A spec such as `montecarlo:samples=500`, `path/bot.py:Class` or `exec:COMMAND`, or a user's class."""
+"""A spec such as `montecarlo:samples=500`, `path/bot.py:Class` or `NAME=exec:COMMAND`, or a user's class."""
 Maker = Callable[[AgentSpec, Rules], Agent]
 """`make_agent`, or something that keeps what it makes."""
 
@@ -46,33 +50,45 @@ def make_agent(spec: AgentSpec, rules: Rules, move_time: float | None = None) ->
         return _from_class(spec, file_of(spec), rules, move_time)
     if not isinstance(spec, str):
         raise InputError(f"an agent is a name or a class, not {quoted(spec)}")
-    if spec.startswith("exec:"):
-        return _adapter("program:Program")(rules, spec.removeprefix("exec:"), move_time)
+    spec = unlabelled(spec)
+    if spec.startswith(("exec:", PREFIX)):
+        return _adapter("bots.bot:ProgramBot")(rules, spec, move_time)
     if source := split_class_spec(spec):
         return _from_class(load_class(*source), source[:1], rules, move_time)
+    if folder_of(spec):
+        raise InputError(f"{spec} is a folder", tip=f": to play the one bot in it, write {PREFIX}{spec}")
     agent: Agent = specs.build("agent", AGENTS, spec, rules)
     return agent
 
 
 def _from_class(cls: type, files: tuple[Path, ...], rules: Rules, move_time: float | None) -> Agent:
-    agent = (
-        cls(rules) if issubclass(cls, Agent) else _adapter("python_class:UserAgent")(rules, cls, move_time)
-    )
+    if issubclass(cls, Agent):
+        agent = cls(rules)
+    elif hasattr(cls, "heat") and not hasattr(cls, "shoot"):
+        agent = _adapter("agents.ensemble:LoneSource")(rules, cls)
+    else:
+        agent = _adapter("bots.bot:ClassBot")(rules, cls, move_time)
     agent.files = (*agent.files, *files)
     return agent
 
 
 def _adapter(name: str) -> Callable[..., Agent]:
-    """What lets a bot play as an agent. Like the classes in `AGENTS`, it is imported only when needed."""
-    adapter: Callable[..., Agent] = resolve_name(f"sunkcost.bots.{name}")
+    """What lets a user's code play as an agent. Like those in `AGENTS`, it is imported only if needed."""
+    adapter: Callable[..., Agent] = resolve_name(f"sunkcost.{name}")
     return adapter
+
+
+def folder_of(spec: str) -> Path | None:
+    """The folder that a spec names. One with a built-in agent's name must be written as a path."""
+    folder = os.path.expanduser(spec)  # noqa: PTH111 (any word is safe to ask about)
+    return Path(folder) if spec not in AGENTS and os.path.isdir(folder) else None  # noqa: PTH112
 
 
 def built_in_name(spec: AgentSpec) -> str | None:
     """Its key in `AGENTS`, if it is one of those with any options."""
     if not isinstance(spec, str) or split_class_spec(spec):
         return None
-    name = specs.split(spec)[0].lower()
+    name = specs.split(unlabelled(spec))[0].lower()
     return name if name in AGENTS else None
 
 
@@ -83,9 +99,9 @@ def is_ensemble(spec: AgentSpec) -> bool:
 
 def runs_outside_code(spec: AgentSpec) -> bool:
     """Whether making this agent runs code from outside. Never accept such a spec from the network."""
-    if not isinstance(spec, str) or spec.startswith("exec:") or split_class_spec(spec):
+    if not isinstance(spec, str) or unlabelled(spec).startswith(("exec:", PREFIX)) or split_class_spec(spec):
         return True
-    weights = (text for key, text in specs.split(spec)[1] if key == "weights")
+    weights = (text for key, text in specs.split(unlabelled(spec))[1] if key == "weights")
     return is_ensemble(spec) and any(map(_names_a_class, weights))
 
 
@@ -98,5 +114,24 @@ def _names_a_class(weights: str) -> bool:
         return False  # Then no agent can be made from it, or it is five numbers.
 
 
-def agent_label(spec: AgentSpec) -> str:
+def spec_text(spec: AgentSpec) -> str:
+    """What is stored of it: the whole spec, or a class's name."""
     return spec if isinstance(spec, str) else spec.__name__
+
+
+def agent_label(spec: AgentSpec) -> str:
+    """What tables, charts and files call it."""
+    return split_label(spec_text(spec))[0] or spec_text(spec)
+
+
+def unlabelled(spec: str) -> str:
+    return split_label(spec)[1]
+
+
+def split_label(spec: str) -> tuple[str, str]:
+    """`NAME=SPEC` in its parts. An `=` among options, or in the path of a file that exists, is no label's."""
+    found = re.fullmatch(rf"((?!exec:).+?)=({PREFIX}.+)", spec, re.DOTALL) or re.fullmatch(
+        r"([^=:]+)=(.+)", spec
+    )
+    file, _ = split_class_spec(spec) or (spec, "")
+    return (found[1], found[2]) if found and not os.path.exists(local_path(file)) else ("", spec)  # noqa: PTH110

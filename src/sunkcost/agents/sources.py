@@ -43,7 +43,7 @@ class HuntSource(Source):
         return np.asarray(heat)
 
 
-class _UserSource(Source):
+class UserSource(Source):
     """Makes a user's class, with the rules if it takes an argument, and blames it for its errors."""
 
     def __init__(self, rules: Rules, cls: type) -> None:
@@ -82,9 +82,9 @@ class SourceMaker:
     def make(self, name: str, folder: Path) -> Source:
         """The path in a name such as `mine.py:Class` starts from `folder`."""
         if (own := self._own.get(name)) is not None:
-            return _UserSource(self.rules, own) if isinstance(own, type) else own
+            return UserSource(self.rules, own) if isinstance(own, type) else own
         if spec := split_class_spec(name):
-            return _UserSource(self.rules, load_class(folder / spec[0], spec[1], "heat(self, batch)"))
+            return UserSource(self.rules, load_class(folder / spec[0], spec[1], "heat(self, batch)"))
         if name not in self._built_in:
             mine = "Name your own as path/mine.py:Class, or in Python pass it to Ensemble"
             raise InputError(f"{unknown('source', name, self._built_in)}. {mine}")

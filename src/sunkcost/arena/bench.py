@@ -11,6 +11,7 @@ import numpy as np
 from sunkcost import plots, stats
 from sunkcost.agents.registry import AgentSpec
 from sunkcost.arena.contest import Contest
+from sunkcost.arena.entrants import entered
 from sunkcost.arena.pool import Pool
 from sunkcost.arena.records import Played
 from sunkcost.arena.results import Result
@@ -89,6 +90,13 @@ class Score:
             return None
         return stats.difference(self.shots + self.luck - other.shots - other.luck, self.cells, self.matches)
 
+    @property
+    def figures(self) -> dict[str, Any]:
+        """For its row of a summary."""
+        counts = {"agent": self.agent, "games": len(self.shots), "forfeits": self.forfeits}
+        shots = {"mean": self.mean, "median": self.percentiles[50], "adjusted": self.adjusted}
+        return {**counts, **shots, "finish_rate": self.finish_rate}
+
     def to_json(self) -> dict[str, Any]:
         return {
             "agent": self.agent,
@@ -113,8 +121,17 @@ class Bench(Result):
     def agents(self) -> list[Score]:
         return [Score.of(contest, played) for contest, played in zip(self.contests, self.played, strict=True)]
 
+    @property
+    def compared(self) -> list[Score]:
+        """As `agents`, but the first is one that finished a game, since all are compared with it."""
+        return sorted(self.agents, key=lambda score: score.agent in self.failed)
+
+    def write_summary(self, path: str | Path) -> None:
+        """A CSV file with a row for each agent."""
+        self._write_summary(path, [score.figures for score in self.agents])
+
     def to_json(self) -> dict[str, Any]:
-        first, *others = self.agents
+        first, *others = self.compared
         gaps = [
             {"agent": s.agent, "minus": first.agent}
             | s.minus(first).to_json("mean")
@@ -128,7 +145,7 @@ class Bench(Result):
 
 
 def bench(
-    *agents: AgentSpec,
+    *agents: AgentSpec | Path,
     rules: str | Path | Rules = "classic",
     games: int = 1000,
     seed: int = 0,
@@ -143,7 +160,7 @@ def bench(
 ) -> Bench:
     """Let each agent sink the same `games` fleets, from a placer (by default uniform) or a list.
 
-    With `adjusted`, each game's luck is measured too.
+    A folder stands for every bot in it. With `adjusted`, each game's luck is measured too.
     """
     if not agents:
         raise InputError("name at least one agent")
@@ -152,5 +169,5 @@ def bench(
     if adjusted:
         check_measurable(source.placer(rules), source.label)
     terms = (source,), games, seed, match, "a", move_time, ("luck",) * adjusted
-    contests = [Contest(rules, (agent,), *terms) for agent in agents]
+    contests = [Contest(rules, (agent,), *terms) for agent in entered(agents)]
     return Bench(contests, run_stored("bench", contests, store, workers, progress))

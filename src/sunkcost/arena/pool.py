@@ -29,7 +29,7 @@ Pool = int | str | None
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _QUEUED = 1024
-"""Tasks that are handed out ahead of their results, so that a huge run starts at once."""
+"""Tasks that a cluster is handed ahead of their results, so that a huge run starts at once."""
 
 
 def run_tasks(
@@ -38,27 +38,31 @@ def run_tasks(
     workers: Pool = None,
     release: Callable[[], None] | None = None,
     upload: Upload | None = None,
+    needed: Callable[[Task], bool] = lambda _: True,
 ) -> Generator[tuple[int, Result], None, None]:
     """Yield each task's index and result as it finishes.
 
     `release` frees what the tasks keep in a worker. Local workers are ended instead, to the same effect.
     `upload` holds the user's files, for workers on other machines.
+    A task is left out if, by the results so far, it is no longer `needed`.
     """
+    waiting = ((index, task) for index, task in enumerate(tasks) if needed(task))
     if isinstance(workers, str):
-        executor = cluster_executor(workers, release, upload or Upload({}, {}, {}))
+        executor, queued = cluster_executor(workers, release, upload or Upload({}, {}, {}, {})), _QUEUED
     elif (processes := _processes(workers)) == 1 or len(tasks) <= 1:
-        yield from enumerate(map(function, tasks))
+        yield from ((index, function(task)) for index, task in waiting)
         return
     else:
-        executor = _local_executor(processes, keep=release is None)
+        executor, queued = _local_executor(processes, keep=release is None), 4 * processes
     with executor as pool:
-        waiting, running = enumerate(tasks), dict[Future[Result], int]()
-        finished = SimpleQueue[Future[Result]]()
-        for _ in tasks:
-            for index, task in islice(waiting, _QUEUED - len(running)):
+        running, finished = dict[Future[Result], int](), SimpleQueue[Future[Result]]()
+        while True:
+            for index, task in islice(waiting, queued - len(running)):
                 future = pool.submit(function, task)
                 running[future] = index
                 future.add_done_callback(finished.put)
+            if not running:
+                return
             future = take(finished)
             yield running.pop(future), future.result()
 

@@ -7,19 +7,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import oslex
 
-from sunkcost.agents.registry import AgentSpec
+from sunkcost.agents.registry import AgentSpec, spec_text, unlabelled
 from sunkcost.arena.contest import MAX_GAMES, Contest
 from sunkcost.arena.records import MOVES, Forfeited, Played
 from sunkcost.errors import InputError, within
 from sunkcost.game import (
     ISLAND,
+    PRESETS,
     SIGNS,
     Fleet,
     Position,
     Referee,
     Rules,
     Shot,
+    describe,
     keeps_turn,
     shots_in_hand,
     volley_size,
@@ -78,8 +81,8 @@ class Replay:
     def of_played(contest: Contest, played: Played) -> "Replay":
         """The first game of `played`, from its moves."""
         sides = played.records[0]
-        ships = [tables(contest.rules).decode(fleet).ships for fleet in sides["target"]]
-        referees = [Referee(Fleet(contest.rules, each)) for each in ships]
+        decode = tables(contest.rules).decode
+        referees = [Referee(Fleet(contest.rules, decode(fleet).ships)) for fleet in sides["target"]]
         starter = int(contest.starters(np.array([played.start]))[0])
         turns = tuple(_turns(referees, [cells[cells >= 0].tolist() for cells in sides["cells"]], starter))
         named = zip(contest.labels, referees, strict=True)
@@ -172,6 +175,25 @@ def replay(
     first = "a" if solo else first
     contest = Contest(rules, agents, (source,) * len(agents), game + 1, seed, match, first, reveal=reveal)
     return Replay.of_contest(contest, game)
+
+
+def replay_command(contest: Contest, game: int) -> str:
+    """The command that shows this game of a bench."""
+    rules, source = contest.rules, contest.fleets[0]
+    flags: dict[str, Any] = {"rules": describe(rules)}
+    if flags["rules"] not in PRESETS:
+        flags = rules.to_json() | {
+            "size": rules.size_name,
+            "blocked": " ".join(map(rules.cell_name, rules.blocked)),
+        }
+        flags["fleet"] = ", ".join(f"{ship.name or ''} {ship.form}".strip() for ship in rules.fleet)
+    if source and source.label != "uniform":
+        flags["placer" if source.listed is None else "fleets"] = source.label
+    flags |= {"seed": contest.seed, "match": contest.match if contest.match > 1 else None}
+    words = [f"--{name}" if value is True else f"--{name}={value}" for name, value in flags.items() if value]
+    return oslex.join(
+        ["sunkcost", "replay", unlabelled(spec_text(contest.agents[0])), "--game", str(game), *words]
+    )
 
 
 def _turns(referees: Sequence[Referee], cells: Sequence[list[int]], side: int) -> Iterator[Turn]:

@@ -16,7 +16,13 @@ _PHASES = [phase.title() for phase in PHASES]
 _SHADES = {1: "better", 0: "", -1: "worse"}
 
 
-def write_report(path: str | Path, result: Result, standings: Sequence[Standing], yardstick: Solo) -> None:
+def write_report(
+    path: str | Path,
+    result: Result,
+    standings: Sequence[Standing],
+    entrants: dict[str, Solo],
+    yardstick: Solo,
+) -> None:
     solos = {solo.score.agent: solo for solo in [*(each.solo for each in standings), yardstick]}
     write_page(
         path,
@@ -28,9 +34,11 @@ def write_report(path: str | Path, result: Result, standings: Sequence[Standing]
         head_to_head=_head_to_head(standings),
         charts=dict(_charts(solos)),
         percentiles=_percentiles(solos, yardstick),
-        lost={each.agent: _lost(each.solo) for each in standings if each.solo.lost},
         misses=_misses(solos, yardstick),
-        misses_by_ships={agent: _by_ships(solo, len(result.rules.fleet)) for agent, solo in solos.items()},
+        entrants=entrants,
+        yardstick=yardstick,
+        lost=_lost,
+        by_ships=_by_ships,
         phases_note=PHASES_NOTE,
         version=versions()["sunkcost"],
     )
@@ -77,7 +85,7 @@ def _percentiles(solos: dict[str, Solo], yardstick: Solo) -> Table:
 
 def _lost(solo: Solo) -> Table:
     rows = [(stage or "All", *(f"{solo.lost[p, stage]:+z.2f}" for p in PHASES)) for stage in (*STAGES, None)]
-    return Table(("Shots", *_PHASES), rows)
+    return Table(("Shots lost", *_PHASES), rows)
 
 
 def _misses(solos: dict[str, Solo], yardstick: Solo) -> Table:
@@ -86,9 +94,10 @@ def _misses(solos: dict[str, Solo], yardstick: Solo) -> Table:
         return "" if solo is yardstick else Shaded(f"{more:+z.2f}", _SHADES[-more.side(0)])
 
     rows = [(agent, *(f"{s.mean_misses(p)}" for p in PHASES), extra(s)) for agent, s in solos.items()]
-    return Table(("Agent", *_PHASES, "Shots v exact"), rows)
+    return Table(("Agent", *_PHASES, "Shots v exact" + ", luck taken out" * bool(yardstick.lost)), rows)
 
 
-def _by_ships(solo: Solo, ships: int) -> Table:
+def _by_ships(solo: Solo) -> Table:
+    ships = solo.misses.shape[1]
     rows = [(str(n), *(f"{solo.mean_misses(p, n)}" for p in PHASES)) for n in range(ships, 0, -1)]
-    return Table(("Ships afloat", *_PHASES), rows)
+    return Table(("Misses, by ships afloat", *_PHASES), rows)

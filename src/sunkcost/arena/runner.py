@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
@@ -9,10 +10,12 @@ from uuid import uuid4
 from sunkcost.agents.registry import runs_outside_code
 from sunkcost.arena.chunks import AGENTS_KEPT, Chunk, agents_of, cut, play_chunk, release_agents
 from sunkcost.arena.contest import Contest
+from sunkcost.arena.entrants import broken, counts, submission
 from sunkcost.arena.pool import Pool, run_tasks
 from sunkcost.arena.records import Played
 from sunkcost.arena.uploads import gather
 from sunkcost.support.progress import Progress
+from sunkcost.support.submissions import code_of
 
 _CHUNKS = 8
 """Even a short contest is cut into this many chunks, to keep several cores busy or to store some early."""
@@ -41,7 +44,10 @@ def run_contests(
     release = release_agents if any(map(runs_outside_code, specs)) else None
     try:
         lanes, files = _try_agents(contests, run)
-        results = journal.open(files) if journal else [each.unplayed() for each in contests]
+        submitted = {path for path in map(submission, set(specs)) if path}
+        code = files.union(*map(code_of, submitted))
+        results = journal.open(code) if journal else [each.unplayed() for each in contests]
+        out = set[str]().union(*map(broken, contests, results))
         kept, wanted = journal.extras if journal else (), _CHUNKS if journal or workers != 1 else 1
         work = [
             (i, Chunk(each.part(start, stop), start, stop, run, (*results[i].extras, *kept)))
@@ -53,12 +59,15 @@ def run_contests(
             work.sort(key=lambda item: item[1].start)
         chunks, total = [chunk for _, chunk in work], sum(each.games for each in contests)
         done = total - sum(chunk.stop - chunk.start for chunk in chunks)
-        upload = gather(contests, files) if isinstance(workers, str) else None
-        with closing(run_tasks(play_chunk, chunks, workers, release, upload)) as parts:
+        upload = gather(contests, files, submitted) if isinstance(workers, str) else None
+        parts = run_tasks(play_chunk, chunks, workers, release, upload, lambda c: counts(c.contest, out))
+        with closing(parts):
             for index, part in parts:
+                i = work[index][0]
                 if journal:
-                    journal.add(work[index][0], part)
-                results[work[index][0]].add(part)
+                    journal.add(i, part)
+                results[i].add(part)
+                out |= broken(contests[i], results[i])
                 done += len(part.records)
                 if progress:
                     progress(done, total)
@@ -71,7 +80,8 @@ def _try_agents(contests: Sequence[Contest], run: str) -> tuple[list[int], set[P
     """Refuse a bad spec before any game. Returns each contest's lanes, and the files that were loaded."""
     lanes, files = [], set[Path]()
     for contest in contests:
-        agents = agents_of(contest, run)
-        lanes.append(min(agent.lanes for agent in agents))
+        named = tuple(spec for spec in contest.agents if not submission(spec))
+        agents = agents_of(replace(contest, agents=named), run)
+        lanes.append(min((agent.lanes for agent in agents), default=1))
         files.update(*(each.files for each in (*agents, *contest.fleets) if each))
     return lanes, files

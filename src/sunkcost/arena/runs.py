@@ -36,7 +36,7 @@ class StoredRun:
 
     @property
     def games(self) -> int:
-        return sum(each.games for each in self._contests)
+        return sum(each.games for each in self._so_far.contests)
 
     @property
     def stored(self) -> int:
@@ -52,7 +52,8 @@ class StoredRun:
     ) -> Result:
         """Play the games that are missing. The file may be someone else's, so its bots need `trust`."""
         if self.result is None:
-            outside, source = list(filter(runs_outside_code, self.agents)), self._contests[0].fleets[0]
+            specs = dict.fromkeys(spec for each in self._contests for spec in each.agents)
+            outside, source = list(filter(runs_outside_code, specs)), self._contests[0].fleets[0]
             if source and source.listed is None and runs_outside_placer(source.label):
                 outside.append(source.label)
                 if trust:  # Made afresh, it names its files, which must not have changed.

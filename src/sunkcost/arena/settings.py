@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sunkcost.agents.registry import spec_text
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.records import MOVES
 from sunkcost.errors import quoted
@@ -32,7 +33,7 @@ def describe(command: str, contests: Sequence[Contest], files: set[Path]) -> dic
         "move_time": first.move_time,
         "placer": source.label if source else None,
         "fleets": None if listed is None else [str(tables(first.rules).decode(each)) for each in listed],
-        "agents": [list(each.labels) for each in contests],
+        "agents": [list(map(spec_text, each.agents)) for each in contests],
         "games": [each.games for each in contests],
         "keep_moves": [MOVES[0] in each.extras for each in contests],
         "extras": extras if any(extras) else None,

@@ -10,6 +10,7 @@ from sunkcost import stats
 from sunkcost.arena.bench import Score
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.records import MOVES, Played
+from sunkcost.arena.replay import Replay, replay_command
 from sunkcost.forecast.luck import PHASES, STAGES
 from sunkcost.game import Rules
 from sunkcost.inference.tables import tables
@@ -25,11 +26,10 @@ class Solo:
     """
 
     def __init__(self, contest: Contest, played: Played) -> None:
+        self._contest, self._played = contest, played
         self.score, self.misses = Score.of(contest, played), _misses(contest.rules, played)
-        self._forfeited, self._water = (
-            played.records["forfeit"][:, 0],
-            contest.rules.cells - contest.rules.ship_cells,
-        )
+        self._forfeited = played.records["forfeit"][:, 0]
+        self._water = contest.rules.cells - contest.rules.ship_cells
         self.shots = self.score.adjusted or self.score.mean
         """The best estimate of its mean."""
         self.lost: dict[tuple[str, str | None], stats.Estimate] = {}
@@ -49,6 +49,15 @@ class Solo:
         counts = self.misses[:, :, PHASES.index(phase)]
         missed = counts.sum(axis=1) if afloat is None else counts[:, afloat - 1]
         return stats.count(np.where(self._forfeited, self._water, missed), self._water, self.score.matches)
+
+    @property
+    def worst(self) -> tuple[Replay, str] | None:
+        """The longest game that it finished, and the command that plays it again."""
+        if self._forfeited.all():
+            return None
+        game = int(np.where(self._forfeited, 0, self.score.shots).argmax())
+        played = Played(game, self._played.records[game : game + 1])
+        return Replay.of_played(self._contest, played), replay_command(self._contest, game)
 
     def minus(self, other: "Solo") -> stats.Estimate:
         """The difference in `shots`, game by game on the same fleets."""

@@ -1,5 +1,6 @@
 """A round robin. Each pair plays every deal of two fleets twice, swapping fleets and the first move."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import permutations
@@ -11,9 +12,10 @@ import numpy as np
 from sunkcost import stats
 from sunkcost.agents.registry import AgentSpec, agent_label
 from sunkcost.arena.contest import Contest
+from sunkcost.arena.entrants import broken, counts, entered
 from sunkcost.arena.pool import Pool
 from sunkcost.arena.ratings import ratings
-from sunkcost.arena.records import MOVES, drawn
+from sunkcost.arena.records import MOVES, Played, drawn
 from sunkcost.arena.report import write_report
 from sunkcost.arena.results import Result
 from sunkcost.arena.standings import Solo, Standing
@@ -26,11 +28,21 @@ from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
 from sunkcost.support.progress import Progress
 
 YARDSTICK = "exact"
-_MOST_AGENTS, _MOST_GAMES = 50, 100_000
+_MOST_AGENTS, _MOST_GAMES = 200, 100_000
 
 
 class Tournament(Result):
     """The contests are each agent's solo games, the yardstick's, and a duel for each ordered pair."""
+
+    def __init__(self, contests: list[Contest], played: list[Played]) -> None:
+        self.entrants = list(dict.fromkeys(each.labels[0] for each in contests if len(each.agents) == 2))
+        pairs, unrated = list(zip(contests, played, strict=True)), dict[str, str]()
+        for contest, games in pairs:
+            for agent in broken(contest, games) - unrated.keys():
+                unrated[agent] = Result([contest], [games]).problems[agent]
+        kept = [(contest, games) for contest, games in pairs if counts(contest, set(unrated))]
+        super().__init__([contest for contest, _ in kept], [games for _, games in kept])
+        self.problems |= unrated
 
     @property
     def title(self) -> str:
@@ -42,6 +54,8 @@ class Tournament(Result):
         pairs = zip(self.contests, self.played, strict=True)
         duels = {contest.labels: played.records for contest, played in pairs if len(contest.agents) == 2}
         names = list(dict.fromkeys(first for first, _ in duels))
+        if not names:
+            return []
         # [agent, opponent, whether it moved second, deal]
         won = np.zeros((len(names), len(names), 2, self.games // 2), bool)
         points = np.zeros(won.shape)
@@ -61,30 +75,39 @@ class Tournament(Result):
             others = {other: j for j, other in enumerate(names) if j != i}
             against = {other: rate(won[i, j]) for other, j in others.items()}
             decided = {other: rate(won[i, j], won[i, j] | won[j, i, ::-1]) for other, j in others.items()}
-            overall, solo = rate(np.delete(won[i], i, axis=0)), self._solos[name]
+            overall, solo = rate(np.delete(won[i], i, axis=0)), self.solos[name]
             found.append(Standing(name, rated[i], overall, against, self.forfeits[name], solo, decided))
         return sorted(found, key=lambda standing: -standing.rating.value)
 
     @property
     def yardstick(self) -> Solo:
-        return self._solos[YARDSTICK]
+        return self.solos[YARDSTICK]
 
     def to_json(self) -> dict[str, Any]:
         standings = [standing.to_json() for standing in self.standings]
         return {**super().to_json(), "standings": standings, "yardstick": self.yardstick.to_json()}
 
+    def write_summary(self, path: str | Path) -> None:
+        """A CSV file with a row for each entrant."""
+        unrated = dict.fromkeys(("rating", "win_rate"), stats.normal(math.nan, math.nan))
+        duels = {s.agent: {"rating": s.rating, "win_rate": s.win_rate} for s in self.standings}
+        rows = [self.solos[name].score.figures | duels.get(name, unrated) for name in self.entrants]
+        self._write_summary(path, rows)
+
     def write_report(self, path: str | Path) -> None:
         """One HTML file that needs no other."""
-        write_report(path, self, self.standings, self.yardstick)
+        write_report(
+            path, self, self.standings, {name: self.solos[name] for name in self.entrants}, self.yardstick
+        )
 
     @cached_property
-    def _solos(self) -> dict[str, Solo]:
+    def solos(self) -> dict[str, Solo]:
         pairs = zip(self.contests, self.played, strict=True)
         return {each.labels[0]: Solo(each, played) for each, played in pairs if len(each.agents) == 1}
 
 
 def tournament(
-    *agents: AgentSpec,
+    *agents: AgentSpec | Path,
     rules: str | Path | Rules = "classic",
     games: int = 200,
     seed: int = 0,
@@ -100,12 +123,16 @@ def tournament(
 
     An agent entered alone meets `exact`.
     """
-    entrants = [*agents, YARDSTICK] if len(agents) == 1 and agents[0] != YARDSTICK else list(agents)
+    entrants = entered(agents)
+    if len(entrants) == 1 and entrants != [YARDSTICK]:
+        entrants.append(YARDSTICK)
     within("the number of agents", len(entrants), 2, _MOST_AGENTS)
     within("games", games, 1, _MOST_GAMES)
     names = list(map(agent_label, entrants))
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{quoted(twice[0])} is entered twice")
+    if YARDSTICK in names and YARDSTICK not in entrants:
+        raise InputError(f"the label {YARDSTICK!r} is the yardstick's: choose another")
     rules, deals = Rules.load(rules), (games + 1) // 2
     source = FleetSource.of(rules, placer, fleets)
 

@@ -9,9 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from sunkcost.agents.registry import spec_text
 from sunkcost.arena.contest import Contest
 from sunkcost.opponents import profile_files
 from sunkcost.support.folders import PACKAGE, data_folder, upload_name, uploads
+from sunkcost.support.submissions import code_of
 
 
 class Upload(NamedTuple):
@@ -21,15 +23,21 @@ class Upload(NamedTuple):
     """For each folder that a user's class imports from, the modules by their paths within it."""
     data: dict[str, bytes]
     """Models and profiles, by their paths within the data folder."""
+    submitted: dict[str, dict[str, bytes]]
+    """For each folder that holds submissions, all the Python files in it."""
 
 
-def gather(contests: Sequence[Contest], files: Iterable[Path]) -> Upload:
+def gather(contests: Sequence[Contest], files: Iterable[Path], submissions: Iterable[Path]) -> Upload:
     """`files` are those that the contests' agents and placers were made from."""
     own = {path: path.read_bytes() for path in files if not path.resolve().is_relative_to(PACKAGE)}
     # A worker may have another home folder, and so find another path for a spec with ~ in it.
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (an account may have no home)
     named = own | {"~" / path.relative_to(home): own[path] for path in own if path.is_relative_to(home)}
-    labels = [label for each in contests for label in (*each.labels, *(s.label for s in each.fleets if s))]
+    labels = [
+        label
+        for each in contests
+        for label in (*map(spec_text, each.agents), *(s.label for s in each.fleets if s))
+    ]
     options = " ".join(label.partition("profile")[2] for label in labels).casefold()
     profiles = [
         profile_files.path_of(name) for name in profile_files.survey()[0] if name.casefold() in options
@@ -39,6 +47,10 @@ def gather(contests: Sequence[Contest], files: Iterable[Path]) -> Upload:
         {path.as_posix(): content for path, content in named.items()},
         _modules({path.absolute() for path in own if path.suffix == ".py"}),
         {f"{kind}/{path.name}": path.read_bytes() for kind in data for path in data[kind]},
+        {
+            str(folder): {path.relative_to(folder).as_posix(): path.read_bytes() for path in code_of(folder)}
+            for folder in {path.parent for path in submissions}
+        },
     )
 
 
@@ -73,6 +85,9 @@ class Received:
             path = os.path.expanduser(name)  # noqa: PTH111
             if not _holds(Path(), {path: content}):
                 _write(self._root, {upload_name(path): content})
+        for folder, code in upload.submitted.items():
+            if not _holds(Path(folder), code):
+                _write(self._root / upload_name(folder), code)
         for folder, modules in upload.modules.items():
             if not _holds(Path(folder), modules):
                 folder = str(self._root / upload_name(folder))

@@ -1,64 +1,126 @@
-"""What other people's bots have in common: they may be faulty, and then forfeit the game."""
+"""Other people's bots as agents, with a player in each lane. A faulty one forfeits the game."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Sequence
+from typing import Any
 from weakref import proxy
 
 import numpy as np
 
 from sunkcost.agents.base import Agent, Forfeit
+from sunkcost.bots.deadline import Caller
+from sunkcost.bots.player import ClassPlayer, Fault
+from sunkcost.bots.program import Program, Submission
 from sunkcost.errors import InputError
-from sunkcost.game import Fleet, Position, Rules
+from sunkcost.game import Position, Rules
+from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.uniform import Uniform
-
-
-class Fault(Exception):
-    """What a bot did wrong, worded to follow its name: `shot A1 twice`."""
+from sunkcost.support.submissions import submitted_at
 
 
 class Bot(Agent):
-    """A bot from outside. Once it has forfeited a lane's game it passes: its volleys there are all -1."""
+    """Once it has forfeited a lane's game it passes: its volleys there are all -1."""
 
     is_bot = True
     _forfeits: dict[int, Forfeit] | None = None
     """Until forfeits are allowed, a fault is an InputError."""
 
-    def __init__(self, rules: Rules, name: str) -> None:
+    def __init__(self, rules: Rules, name: str, hides: bool) -> None:
         super().__init__(rules.unlabelled)  # Programs always say A1.
-        self.name = name
+        self.name, self.placer = name, BotPlacer(self) if hides else None
+        self.players: Sequence[ClassPlayer | Program] = []
 
     def allow_forfeits(self) -> dict[int, Forfeit]:
         self._forfeits = {}
         return self._forfeits
 
-    def place(self, lane: int, seed: int) -> str:
-        """Its own fleet, in notation."""
-        raise NotImplementedError
+    def begin_game(self, seeds: Array) -> None:
+        self._positions = [Position(self.rules)] * len(seeds)
+        for lane, seed in enumerate(seeds.tolist()):
+            self.ask(lane, "begin_game", seed)
 
-    def drop(self, lane: int) -> str:
-        """Discard a lane's faulty bot, so that the next game gets a new one. Returns the transcript."""
-        raise NotImplementedError
+    def shoot(self, batch: Batch, counts: Array) -> Array:
+        volleys = np.full((len(batch), counts.max()), -1)
+        for game, lane in enumerate(batch.lanes.tolist()):
+            if cells := self.ask(lane, "shoot", self._position(lane, batch, game), int(counts[game])):
+                volleys[game, : len(cells)] = cells
+        return volleys
 
-    def shown(self, revealed: Array) -> Fleet | None:
-        """The fleet in one row of what `end_game` is given."""
-        return tables(self.rules).decode(revealed) if revealed[0] >= 0 else None
+    def answered(self, own: Batch, lanes: Array) -> None:
+        for lane in lanes.tolist():
+            self.ask(lane, "answered", self._position(lane, own, lane))
 
-    def playing(self, lane: int) -> bool:
-        return lane not in (self._forfeits or ())
+    def incoming(self, lanes: Array, volleys: Array) -> None:
+        for lane, volley in zip(lanes.tolist(), volleys.tolist(), strict=True):
+            self.ask(lane, "incoming", [cell for cell in volley if cell >= 0])
 
-    @contextmanager
-    def guarded(self, lane: int) -> Iterator[None]:
-        """Turn a fault inside the block into a forfeit."""
+    def end_game(self, won: Array, revealed: Array) -> None:
+        for lane, fleet in enumerate(revealed):
+            shown = tables(self.rules).decode(fleet) if fleet[0] >= 0 else None
+            self.ask(lane, "end_game", bool(won[lane]), shown, None)
+
+    def ask(self, lane: int, method: str, *arguments: object) -> Any:
+        """What a lane's player answers, or None if it has forfeited this game."""
+        if lane in (self._forfeits or ()):
+            return None
         try:
-            yield
+            return getattr(self.players[lane], method)(*arguments)
         except Fault as fault:
-            forfeit = Forfeit(str(fault), self.drop(lane))
+            forfeit = Forfeit(*self.players[lane].give_up(fault))
             if self._forfeits is None:
-                raise InputError(f"{self.name} {fault}") from fault.__cause__
+                raise InputError(f"{self.name} {forfeit.reason}") from fault.__cause__
             self._forfeits[lane] = forfeit
+            return None
+
+    def _position(self, lane: int, batch: Batch, game: int) -> Position:
+        known = self._positions[lane].shots
+        if batch.given:
+            return batch.position(game)
+        if news := [batch.shot(game, n) for n in range(len(known), batch.boards.shots[game])]:
+            self._positions[lane] = Position(self.rules, (*known, *news))
+        return self._positions[lane]
+
+
+class ClassBot(Bot):
+    """A user's class, played in this process. Each match gets a new instance."""
+
+    lanes = 50
+
+    def __init__(self, rules: Rules, cls: type, move_time: float | None) -> None:
+        super().__init__(rules, cls.__name__, hasattr(cls, "place"))
+        if not callable(getattr(cls, "shoot", None)):
+            raise InputError(f"{cls.__name__} has no method shoot(self, position, rng)")
+        self._cls, self._caller = cls, Caller(move_time)
+        # A class that cannot even be made is refused, rather than left to forfeit every game.
+        self.begin_match(1)
+        self.begin_game(np.zeros(1, np.int64))
+
+    def begin_match(self, lanes: int) -> None:
+        self.players = [ClassPlayer(self.rules, self._cls, self._caller) for _ in range(lanes)]
+
+
+class ProgramBot(Bot):
+    """A program or a submission, in a process of its own."""
+
+    lanes = 1
+
+    def __init__(self, rules: Rules, spec: str, move_time: float | None) -> None:
+        super().__init__(rules, spec, hides=True)
+        kind = Submission if submitted_at(spec) else Program
+        self.program = kind(self.rules, spec.partition(":")[2], move_time)
+        self.players, self.files = [self.program], self.program.files
+
+    def clock(self) -> float:
+        """Another program's work does not show in this process's time."""
+        return time.perf_counter()
+
+    def begin_match(self, lanes: int) -> None:
+        if lanes > 1:
+            raise InputError(f"{self.name} plays one game at a time, and cannot be used here")
+        self.program.begin_match()
 
 
 class BotPlacer(Placer):
@@ -70,29 +132,8 @@ class BotPlacer(Placer):
         self.bot: Bot = proxy(bot)
 
     def place(self, seeds: Array, games: Array) -> Array:
-        fleets = np.full((len(seeds), len(self.rules.fleet)), -1, np.int16)
-        for lane in filter(self.bot.playing, range(len(seeds))):
-            with self.bot.guarded(lane):
-                fleets[lane] = self.tables.encode(self._legal(self.bot.place(lane, int(seeds[lane]))))
-        if (missing := fleets[:, 0] < 0).any():
-            fleets[missing] = Uniform(self.rules).place(seeds[missing], games[missing])
+        fleets = Uniform(self.rules).place(seeds, games)
+        for lane, seed in enumerate(seeds.tolist()):
+            if fleet := self.bot.ask(lane, "hide", seed):
+                fleets[lane] = self.tables.encode(fleet)
         return fleets
-
-    def _legal(self, text: str) -> Fleet:
-        try:
-            return Fleet.parse(text, self.rules)
-        except InputError as error:
-            raise Fault(f"placed an illegal fleet: {error}") from None
-
-
-def legal_shot(name: str, position: Position) -> int:
-    """The cell that a bot named, if it may be shot."""
-    try:
-        cell = position.rules.parse_cell(name)
-    except InputError as error:
-        raise Fault(f"fired an illegal shot: {error}") from None
-    if cell in position.rules.blocked:
-        raise Fault(f"shot the island {position.rules.cell_name(cell)}")
-    if cell in position.pending or any(shot.cell == cell for shot in position.shots):
-        raise Fault(f"shot {position.rules.cell_name(cell)} twice")
-    return cell

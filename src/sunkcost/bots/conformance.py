@@ -1,5 +1,6 @@
 """Checking a bot before it is entered: a few games, the edges of the protocol, and advice on each failure."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunkcost.agents.base import Agent, Forfeit
-from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
+from sunkcost.agents.registry import AgentSpec, agent_label, make_agent, unlabelled
 from sunkcost.arena.contest import Contest
-from sunkcost.bots.bot import Fault
+from sunkcost.bots.bot import ProgramBot
+from sunkcost.bots.player import Fault
 from sunkcost.bots.process import BotProcess
-from sunkcost.bots.program import Program
 from sunkcost.errors import InputError
 from sunkcost.game import PRESETS, Fleet, Rules, describe
 from sunkcost.inference.batch import Batch
@@ -20,6 +21,7 @@ from sunkcost.inference.possible import check_fits
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, place
 from sunkcost.support.classes import split_class_spec
+from sunkcost.support.submissions import PREFIX
 
 _ADVICE = {
     "could not be started": "No shell runs the command. Name the interpreter, or an executable file.",
@@ -70,7 +72,7 @@ class Conformance:
 
 
 _Trial = Callable[[Any], Forfeit | None]
-"""Given the bot as an Agent, which for an `exec:` spec is a Program."""
+"""Given the bot as an Agent, which for an `exec:` spec is a ProgramBot."""
 
 
 def check_bot(
@@ -79,10 +81,17 @@ def check_bot(
     """Check a class, or a command with or without `exec:`. Other presets are tried too, for warnings."""
     rules = Rules.load(rules)
     check_fits(rules)
-    if isinstance(bot, str) and not bot.startswith("exec:"):
-        source = split_class_spec(bot)
-        bot = bot if source and source[1] and (source[0].is_file() or " " not in bot) else f"exec:{bot}"
+    if isinstance(bot, str) and _is_command(unlabelled(bot)):
+        bot = f"exec:{bot}"
     return Conformance(agent_label(bot), list(_checks(bot, rules, move_time)))
+
+
+def _is_command(spec: str) -> bool:
+    """Whether it is one that lacks its `exec:`. A script that has no class may be run by its name alone."""
+    file, name = split_class_spec(spec) or (None, "")
+    if file and file.is_file():
+        return not name and not re.search(rb"(?m)^class ", file.read_bytes())
+    return not spec.startswith(("exec:", PREFIX)) and (not file or " " in spec)
 
 
 def _checks(spec: AgentSpec, rules: Rules, move_time: float | None) -> Iterator[Check]:
@@ -102,7 +111,7 @@ def _checks(spec: AgentSpec, rules: Rules, move_time: float | None) -> Iterator[
         advice = _UNSHOWN_ADVICE if name == _UNSHOWN else advice
         return Check(name, failure, found.reason, advice, found.transcript)
 
-    program = agent_label(spec).startswith("exec:")
+    program = isinstance(spec, str) and unlabelled(spec).startswith("exec:")
     yield (start := check("starts and accepts the rules", _named if program else lambda _: None))
     if start.status == "fail":
         return
@@ -133,8 +142,8 @@ def _play(
     return None, shots
 
 
-def _named(program: Program) -> Forfeit | None:
-    return None if program.greeting else Forfeit("gave no name", "> hello 1\n< ok")
+def _named(bot: ProgramBot) -> Forfeit | None:
+    return None if bot.program.greeting else Forfeit("gave no name", "> hello 1\n< ok")
 
 
 def _solo(agent: Agent) -> Forfeit | None:
@@ -172,12 +181,12 @@ def _repeats(agent: Agent) -> Forfeit | None:
 
 
 def _talking(talk: Callable[[BotProcess, float], None]) -> _Trial:
-    def trial(agent: Program) -> Forfeit | None:
-        assert agent.process
+    def trial(bot: ProgramBot) -> Forfeit | None:
+        assert bot.program.process
         try:
-            talk(agent.process, agent.move_time)
+            talk(bot.program.process, bot.program.move_time)
         except Fault as fault:
-            return Forfeit(str(fault), agent.drop(0))
+            return Forfeit(*bot.program.give_up(fault))
         return None
 
     return trial

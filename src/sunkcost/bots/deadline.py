@@ -1,8 +1,8 @@
 """Calling a user's code under a time limit, from any thread."""
 
 import ctypes
+import os
 import signal
-import sys
 import threading
 import weakref
 from collections.abc import Callable
@@ -12,8 +12,6 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from sunkcost.arena.pool import take
-
 
 class TimeUp(BaseException):
     """Not an Exception, so that a bot's own `except Exception` lets it through."""
@@ -22,12 +20,16 @@ class TimeUp(BaseException):
 class Caller:
     """A POSIX process's main thread is interrupted by an alarm. No other can be, so those use a deputy."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float | None) -> None:
+        self.seconds = seconds
         self._deputy: _Deputy | None = None
 
-    def call(self, function: Callable[[], Any], seconds: float | None) -> Any:
-        if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
-            return _under_alarm(function, seconds)
+    def call(self, function: Callable[[], Any], timed: bool) -> Any:
+        seconds = self.seconds if timed else None
+        if not self.seconds or (os.name == "posix" and threading.current_thread() is threading.main_thread()):
+            return _under_alarm(function, seconds) if seconds else function()
+        from sunkcost.arena.pool import take
+
         deputy = self._deputy = self._deputy or _Deputy()
         answers: SimpleQueue[Any] = SimpleQueue()
         deputy.calls.put((partial(copy_context().run, function), answers))
@@ -66,12 +68,10 @@ def _serve(calls: SimpleQueue[Any]) -> None:
                 answers.put((None, error))
 
 
-def _under_alarm(function: Callable[[], Any], seconds: float | None) -> Any:
+def _under_alarm(function: Callable[[], Any], seconds: float) -> Any:
     def ring(*_: object) -> None:
         raise TimeUp
 
-    if not seconds:
-        return function()
     before = signal.signal(signal.SIGALRM, ring)
     try:
         signal.setitimer(signal.ITIMER_REAL, seconds)

@@ -12,20 +12,38 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
+from uuid import uuid4
 
 import oslex
 
-from sunkcost.bots.bot import Fault
-from sunkcost.errors import InputError, quoted
+from sunkcost.bots.player import Fault
+from sunkcost.errors import InputError, printable, quoted
 
 LONGEST_ANSWER = 1 << 16
 _TRANSCRIPT_LINES, _LOG_LINES, _TRANSCRIPT_WIDTH = 700, 40, 400
 _GRACE = 2.0
 """Seconds that a bot has to exit by itself."""
+_LAST_WORDS = 0.5
+"""Seconds that a faulty bot has to say where it was."""
 _LONG_SILENCE = 15.0
 """Seconds after which the user is told that a new bot is still silent."""
-_KEEPER = "read _; kill -s KILL 0"
-"""Leads the bot's process group, and kills the group once its own input closes: even if we were killed."""
+_KEEPER = 'read _; kill -s KILL $(grep -ls "SUNKCOST_BOT=$0" /proc/[0-9]*/environ | cut -d/ -f3) 0'
+"""Leads the bot's process group, and kills the group once its own input closes: even if we were killed.
+
+On Linux it also finds the children that left the group, by the mark that they inherited.
+"""
+
+
+class Hang(Fault):
+    """No answer came in time."""
+
+
+class Refusal(Fault):
+    """The answer was `error`."""
+
+    def __init__(self, command: str, said: str) -> None:
+        super().__init__(f"refused `{command}`: {said or 'no reason given'}")
+        self.said = said
 
 
 def split_command(command: str) -> list[str]:
@@ -46,12 +64,14 @@ class BotProcess:
             raise InputError("outside programs need Linux, macOS or WSL")
         # So that `sunkcost` is found even where its environment is not activated.
         path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+        mark = uuid4().hex
+        env = {**os.environ, "PATH": path, "SUNKCOST_BOT": mark}
         keeper = subprocess.Popen(
-            ["/bin/sh", "-c", _KEEPER], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0
+            ["/bin/sh", "-c", _KEEPER, mark], stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0
         )
         try:
             self._bot = bot = subprocess.Popen(
-                words, 0, None, PIPE, PIPE, PIPE, env={**os.environ, "PATH": path}, process_group=keeper.pid
+                words, 0, None, PIPE, PIPE, PIPE, env=env, process_group=keeper.pid
             )
         except OSError as error:
             keeper.communicate()
@@ -64,25 +84,26 @@ class BotProcess:
             self._pipes.register(pipe, selectors.EVENT_READ)
         self._unread, self._command = b"", ""
         self._lines: deque[str] = deque(maxlen=_TRANSCRIPT_LINES)
-        self._log = b""
+        self.log = b""
         self.close = weakref.finalize(self, _end, bot, keeper)
 
     @property
     def transcript(self) -> str:
         """`>` was sent and `<` answered. The last of the bot's stderr follows, marked `!`."""
-        log = self._log.decode(errors="replace").splitlines()[-_LOG_LINES:]
+        self._read(0)
+        log = self.log.decode(errors="replace").splitlines()[-_LOG_LINES:]
         return "\n".join([*self._lines, *(f"! {_printable(line)}" for line in log if line.strip())])
 
     def forget(self) -> None:
         """Start a new transcript."""
         self._lines.clear()
-        self._log = b""
+        self.log = b""
 
     def ask(self, command: str, seconds: float) -> str:
         """The value of the bot's `ok`. Any other answer is a Fault."""
         word, _, value = self.exchange(command, seconds).partition(" ")
         if word == "error":
-            raise Fault(f"refused `{self._command}`: {_printable(value) or 'no reason given'}")
+            raise Refusal(self._command, _printable(value))
         return value.strip()
 
     def exchange(self, command: str, seconds: float) -> str:
@@ -90,11 +111,11 @@ class BotProcess:
         self._read(0)
         self._check_silent()
         self._send(command)
-        deadline = time.monotonic() + seconds
-        if self._command == "hello" and not self._wait(time.monotonic() + _LONG_SILENCE):
+        began = time.monotonic()
+        if self._command == "hello" and seconds > _LONG_SILENCE and not self._wait(began + _LONG_SILENCE):
             logging.getLogger("sunkcost").warning("Still waiting for `hello`: does the bot flush its output?")
-        if not self._wait(deadline):
-            raise Fault(f"gave no answer to `{self._command}` within {seconds:g} s")
+        if not self._wait(began + seconds):
+            raise Hang(f"gave no answer to `{self._command}` within {seconds:g} s")
         line, _, self._unread = self._unread.partition(b"\n")
         answer = line.decode("utf-8-sig", "replace").strip()
         self._lines.append(f"< {_printable(answer)}")
@@ -116,10 +137,16 @@ class BotProcess:
             return self._bot.wait(seconds)
         return None
 
-    def kill(self) -> None:
-        self._read(0)
+    def kill(self) -> str:
+        """Returns the transcript, with whatever the bot logs as it is told to end."""
+        self._bot.terminate()
+        deadline = time.monotonic() + _LAST_WORDS
+        while self._pipes.get_map() and time.monotonic() < deadline:
+            self._read(deadline - time.monotonic())
+        transcript = self.transcript
         self._bot.kill()
         self.close()
+        return transcript
 
     def _send(self, command: str) -> None:
         self._command, data = command.partition(" ")[0], f"{command}\n".encode()
@@ -155,7 +182,7 @@ class BotProcess:
             elif key.fd == self._output:
                 self._unread += data
             else:
-                self._log = (self._log + data)[-_LOG_LINES * _TRANSCRIPT_WIDTH :]
+                self.log = (self.log + data)[-_LOG_LINES * _TRANSCRIPT_WIDTH :]
         return bool(ready)
 
     def _check_silent(self) -> None:
@@ -178,15 +205,16 @@ def _end(bot: "subprocess.Popen[bytes]", keeper: "subprocess.Popen[bytes]") -> N
         bot.stdin.write(b"quit\n")
     with suppress(subprocess.TimeoutExpired):
         bot.wait(_GRACE)
+    with suppress(subprocess.TimeoutExpired):
+        keeper.communicate(timeout=_GRACE)
     with suppress(OSError):
-        os.killpg(keeper.pid, signal.SIGKILL)
+        os.killpg(keeper.pid, signal.SIGKILL)  # In case the bot has stopped its keeper.
     bot.kill()
     bot.wait()
+    keeper.wait()
     bot.stdout.close()
     bot.stderr.close()
-    keeper.communicate()
 
 
 def _printable(text: str) -> str:
-    """A bot's words, cut short and with nothing in them that a terminal would act on."""
-    return "".join(c if c.isprintable() else "?" for c in text[:_TRANSCRIPT_WIDTH].expandtabs(4))
+    return printable(text[:_TRANSCRIPT_WIDTH])

@@ -1,134 +1,162 @@
-"""An outside program as an agent: the host's side of the bot protocol."""
+"""An outside program as a player: the host's side of the bot protocol."""
 
 import json
 import os
-import time
+import re
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from sunkcost.agents.base import Forfeit
-from sunkcost.bots.bot import Bot, BotPlacer, Fault, legal_shot
-from sunkcost.bots.process import BotProcess, split_command
+from sunkcost.arena.entrants import STOPPED
+from sunkcost.bots.player import Fault, legal_fleet, legal_shot
+from sunkcost.bots.process import BotProcess, Hang, Refusal, split_command
+from sunkcost.bots.protocol import VERSION, WANTS_SEED
 from sunkcost.errors import InputError, quoted
-from sunkcost.game import Position, Rules
-from sunkcost.inference.batch import Batch
-from sunkcost.kernels.core.jit import Array
+from sunkcost.game import Fleet, Position, Rules
 from sunkcost.support.classes import split_class_spec
 from sunkcost.support.folders import local_path
+from sunkcost.support.submissions import code_of
 
-VERSION = 1
 MOVE_TIME, SETUP_TIME = 5.0, 60.0
 """Seconds for an answer; `hello` and `rules` get the longer limit."""
-WANTS_SEED = "+seed"
-"""A bot that ends its name with this word is sent `place SEED`, to hide as it would in process."""
+SUBMITTED_MOVE_TIME = 2.0
+_STRIKES = 3
 _CODE = (".jar", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".rb", ".sh", ".ts", ".wasm")
 
 
-class Program(Bot):
-    """Plays one game at a time. The process lives until it is faulty or the agent is freed."""
+class Program:
+    """The process lives until it is faulty or the player is freed."""
 
-    lanes = 1
+    process: BotProcess | None = None
+    greeting = ""
+    _match_due, _played = True, False
+    """Whether the next game needs `rules` first, and whether any was played since the last `rules`."""
+    _strikes = 0
+    """How often it has hung since it last finished a game."""
 
-    def __init__(self, rules: Rules, command: str, move_time: float | None = None) -> None:
-        super().__init__(rules, f"exec:{command}")
-        self.command, self.move_time = command, move_time or MOVE_TIME
-        self.placer = BotPlacer(self)
-        self.process: BotProcess | None = None
-        self.greeting = ""
-        self._match_due, self._played = True, False
-        """Whether the next game needs `rules` first, and whether any was played since the last `rules`."""
+    def __init__(self, rules: Rules, command: str, move_time: float | None) -> None:
+        self.rules, self.move_time = rules, move_time or MOVE_TIME
         self.files, self._launch = _sources(split_command(command))
+        self._setup_time = max(SETUP_TIME, self.move_time)
         # A program that cannot start, or cannot play these rules, is refused before any game.
         try:
             self._open_match()
         except Fault as fault:
-            forfeit = Forfeit(str(fault), self.drop(0))
-            log = [line[2:] for line in forfeit.transcript.splitlines() if line.startswith("! ")]
+            reason, transcript = self.give_up(fault)
+            log = [line[2:] for line in transcript.splitlines() if line.startswith("! ")]
             tip = f"; its stderr ends {quoted(log[-1])}, and `check-bot` shows more" if log else ""
-            raise InputError(f"{self.name} {fault}", "not-started", tip=tip, **forfeit._asdict()) from None
+            cause = f"exec:{command} {reason}"
+            raise InputError(cause, "not-started", tip=tip, reason=reason, transcript=transcript) from None
 
-    def clock(self) -> float:
-        """Another program's work does not show in this process's time."""
-        return time.perf_counter()
-
-    def begin_match(self, lanes: int) -> None:
-        self._refuse_many(lanes)
+    def begin_match(self) -> None:
         self._match_due = self._match_due or self._played
 
-    def begin_game(self, seeds: Array) -> None:
-        self.position = Position(self.rules)
-        with self.guarded(0):
-            if self.process and self._played:
-                self.process.forget()
-            if self._match_due:
-                self._open_match()
-            self._played = True
-            self._ask(f"newgame {seeds[0]}")
+    def begin_game(self, seed: int) -> None:
+        if self._strikes >= _STRIKES:
+            raise Fault(STOPPED)
+        if self.process and self._played:
+            self.process.forget()
+        if self._match_due:
+            self._open_match()
+        self._played, self._told = True, 0
+        self._ask(f"newgame {seed}")
 
-    def place(self, lane: int, seed: int) -> str:
-        return self._ask(f"place {seed}" if self.greeting.endswith(f" {WANTS_SEED}") else "place")
+    def hide(self, seed: int) -> Fleet | None:
+        text = self._ask(f"place {seed}" if self.greeting.endswith(f" {WANTS_SEED}") else "place")
+        return legal_fleet(text, self.rules)
 
-    def shoot(self, batch: Batch, counts: Array) -> Array:
-        self._refuse_many(len(batch))
-        if batch.unordered.any():
-            raise InputError(f"{self.name} needs the shots in order, which a grid does not give")
-        volley = np.full((1, counts[0]), -1)
-        # Asked for advice, it is first told the results of shots that it did not choose.
-        self.answered(batch, batch.lanes)
-        if self.playing(0):
-            with self.guarded(0):
-                volley[0] = self._legal(self._ask(f"shoot {counts[0]}").split(), counts[0])
-        return volley
+    def shoot(self, position: Position, count: int) -> list[int]:
+        if position.unordered:
+            raise InputError("a program needs the shots in order, which a grid does not give")
+        self.answered(position)  # Asked for advice, it is first told of shots that it did not choose.
+        names, cells = self._ask(f"shoot {count}").split(), list[int]()
+        if len(names) != count:
+            raise Fault(f"answered `shoot {count}` with {len(names)} cells")
+        for name in names:
+            cells.append(legal_shot(name, replace(position, pending=tuple(cells)) if cells else position))
+        return cells
 
-    def answered(self, own: Batch, lanes: Array) -> None:
-        for n in range(len(self.position.shots), own.boards.shots[0]):
-            self.position = self.position.after(own.shot(0, n))
-            self._tell(f"result {self.position.shots[-1].text(self.rules, ranges=True)}")
+    def answered(self, position: Position) -> None:
+        for shot in position.shots[self._told :]:
+            self._ask(f"result {shot.text(self.rules, ranges=True)}")
+        self._told = len(position.shots)
 
-    def incoming(self, lanes: Array, volleys: Array) -> None:
-        for cell in volleys[volleys >= 0].tolist():
-            self._tell(f"incoming {self.rules.cell_name(cell)}")
+    def incoming(self, volley: Sequence[int]) -> None:
+        for cell in volley:
+            self._ask(f"incoming {self.rules.cell_name(cell)}")
 
-    def end_game(self, won: Array, revealed: Array) -> None:
-        self._tell(f"gameover {'win' if won[0] else 'loss'} {self.shown(revealed[0]) or ''}".rstrip())
+    def end_game(self, won: bool, revealed: Fleet | None, incoming: Position | None) -> None:
+        self._ask(f"gameover {'win' if won else 'loss'} {revealed or ''}".rstrip())
+        self._strikes = 0
 
-    def drop(self, lane: int) -> str:
+    def give_up(self, fault: Fault) -> tuple[str, str]:
+        """The reason and the transcript. The next game gets a new process."""
         process, self.process, self._match_due = self.process, None, True
-        if process is None:
-            return ""
-        process.kill()
-        return process.transcript
-
-    def _refuse_many(self, games: int) -> None:
-        if games > 1:
-            raise InputError(f"{self.name} plays one game at a time, and cannot be used here")
+        self._strikes += isinstance(fault, Hang)
+        return str(fault), process.kill() if process else ""
 
     def _open_match(self) -> None:
-        seconds = max(SETUP_TIME, self.move_time)
         if self.process is None:
             self.process = BotProcess(self._launch)
-            self.greeting = self.process.ask(f"hello {VERSION}", seconds)
-        self.process.ask(f"rules {json.dumps(self.rules.to_json(), ensure_ascii=False)}", seconds)
+            self.greeting = self.process.ask(f"hello {VERSION}", self._setup_time)
+        self.process.ask(f"rules {json.dumps(self.rules.to_json(), ensure_ascii=False)}", self._setup_time)
         self._match_due = self._played = False
 
     def _ask(self, command: str) -> str:
-        assert self.process
+        if self.process is None:
+            raise Fault("failed earlier in this game")
         return self.process.ask(command, self.move_time)
 
-    def _tell(self, command: str) -> None:
-        if self.playing(0):
-            with self.guarded(0):
-                self._ask(command)
 
-    def _legal(self, names: list[str], count: int) -> tuple[int, ...]:
-        if len(names) != count:
-            raise Fault(f"answered `shoot {count}` with {len(names)} cells")
-        position = self.position
-        for name in names:
-            position = replace(position, pending=(*position.pending, legal_shot(name, position)))
-        return position.pending
+class Submission(Program):
+    """A class in a file or a folder, served by `submitted.py`. Even if it cannot load, it only forfeits."""
+
+    def __init__(self, rules: Rules, path: str, move_time: float | None) -> None:
+        self.rules, self.move_time = rules, move_time or SUBMITTED_MOVE_TIME
+        self._setup_time = 5 * max(self.move_time, 1)
+        given = Path(path).expanduser()
+        self._path, self.files = (local_path(given.parent) / given.name).absolute(), tuple(code_of(given))
+        # With a fixed hash seed, a bot that loops over a set of names repeats its games.
+        settings = "PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"
+        self._launch = ["env", *settings, sys.executable, "-Pm", "sunkcost.bots.submitted", str(self._path)]
+        self._unloaded: Fault | None = None
+        try:
+            self._open_match()
+        except Fault as fault:
+            self._unloaded = fault.with_traceback(None)
+
+    def begin_game(self, seed: int) -> None:
+        if fault := self._unloaded:
+            self._unloaded, self._strikes = None, _STRIKES
+            raise Fault(f"did not load within {self._setup_time:g} s") if isinstance(fault, Hang) else fault
+        super().begin_game(seed)
+
+    def hide(self, seed: int) -> Fleet | None:
+        text = self._ask(f"place {seed}")
+        return legal_fleet(text, self.rules) if text else None
+
+    def give_up(self, fault: Fault) -> tuple[str, str]:
+        """A process is slow to start, so it is kept after a plain error, and losing it is a strike."""
+        process, reason = self.process, fault.said if isinstance(fault, Refusal) else str(fault)
+        if process is None:
+            return reason, ""
+        if isinstance(fault, Refusal) and self._played and "MemoryError" not in reason:
+            self._match_due, transcript = True, process.transcript
+        else:
+            self.process, self._match_due, self._played = None, True, False
+            self._strikes += 1
+            transcript = process.kill()
+            if not isinstance(fault, Refusal):
+                reason += f" ({self._last_seen(process.log)})"
+        return reason.replace(f"{self._path.parent}/", ""), transcript.replace(f"{self._path.parent}/", "")
+
+    def _last_seen(self, log: bytes) -> str:
+        """From the stack that `faulthandler` logs, which has the latest call first and is all ASCII."""
+        text = log.decode("unicode_escape", "replace")
+        stack = re.findall(rf'File "({re.escape(str(self._path.parent))}/.*)", line (\d+) in ', text)
+        own = (f"{file}, line {line}" for file, line in stack if "/site-packages/" not in file)
+        return next(own, self.greeting.removesuffix(f" {WANTS_SEED}") or self._path.name)
 
 
 def _sources(words: list[str]) -> tuple[tuple[Path, ...], list[str]]:

@@ -1,8 +1,9 @@
 """The commands of a bot's author: playing many games, looking at them again, and the bot protocol."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import oslex
 from typer import Argument, Exit, Option, Typer
@@ -18,6 +19,11 @@ from sunkcost.support import specs
 from sunkcost.support.files import check_writable, read_text
 from sunkcost.support.overwrites import real
 
+if TYPE_CHECKING:
+    from sunkcost.arena.results import Result
+
+_Summary = Annotated[Path | None, Option(help="Also write a CSV file with a row for each entrant.")]
+
 
 @o.with_rules
 @o.with_play
@@ -29,21 +35,21 @@ def bench(
     fleets: o.Fleets = None,
     adjusted: Annotated[bool, Option("--adjusted", help="Also give the means with luck taken out.")] = False,
     out: o.Csv = None,
+    summary: _Summary = None,
     plot: o.Plot = None,
     json: o.Json = False,
 ) -> None:
     """Measure how many shots agents need to sink the same fleets."""
     from sunkcost import plots
 
-    _check_outputs(play["store"], out, plot)
+    _check_outputs(play["store"], out, summary, plot)
     if plot:
         plots.check_path(plot)
     with progress_bar("Playing") as progress:
         result = sunkcost.bench(
             *agents, rules=rules, games=games, fleets=fleets, adjusted=adjusted, progress=progress, **play
         )
-    with then_writing((out, result.write_csv), (plot, result.plot)):
-        show_result(result, json)
+    _conclude(result, json, (out, result.write_csv), (summary, result.write_summary), (plot, result.plot))
 
 
 @o.with_rules
@@ -65,8 +71,7 @@ def duel(
         result = sunkcost.duel(
             a, b, rules=rules, games=games, first=first, reveal=not no_reveal, progress=progress, **play
         )
-    with then_writing((out, result.write_csv)):
-        show_result(result, json)
+    _conclude(result, json, (out, result.write_csv))
 
 
 @o.with_rules
@@ -79,19 +84,23 @@ def tournament(
     fleets: o.Fleets = None,
     report: Annotated[Path, Option(help="Where to write the HTML report.")] = Path("tournament.html"),
     out: o.Csv = None,
+    summary: _Summary = None,
     json: o.Json = False,
 ) -> None:
     """Play a round robin, rate the agents, and show where each loses shots."""
     if out and out.suffix.lower() == ".html":
         raise InputError("--out writes CSV: name the HTML file with --report")
-    _check_outputs(play["store"], report, out)
+    _check_outputs(play["store"], report, out, summary)
     with progress_bar("Playing") as progress:
         result = sunkcost.tournament(
             *agents, rules=rules, games=games, fleets=fleets, progress=progress, **play
         )
-    with then_writing((out, result.write_csv), (report, result.write_report)):
-        show_result(result, json)
-    print(f"\nThe report is in {report}", file=sys.stderr)
+
+    def write_report(path: Path) -> None:
+        result.write_report(path)
+        print(f"\nThe report is in {path}", file=sys.stderr)
+
+    _conclude(result, json, (out, result.write_csv), (summary, result.write_summary), (report, write_report))
 
 
 @o.with_rules
@@ -174,7 +183,7 @@ def resume(
     """Play the games that a run lacks, and show its result."""
     with progress_bar("Playing") as progress:
         result = sunkcost.StoredRun(file).resume(trust=trust, workers=workers, progress=progress)
-    show_result(result, json)
+    _conclude(result, json)
 
 
 @runs.command()
@@ -226,6 +235,13 @@ def check_bot(
     found = sunkcost.check_bot(bot, rules=rules, move_time=move_time)
     show_conformance(found, json)
     raise Exit(0 if found.passed else 1)
+
+
+def _conclude(result: "Result", json: bool, *exports: tuple[Path | None, Callable[[Path], None]]) -> None:
+    with then_writing(*exports):
+        show_result(result, json)
+    if result.failed:
+        raise Exit(1)
 
 
 def _check_outputs(store: Path | None, *exports: Path | None) -> None:

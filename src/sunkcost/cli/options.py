@@ -12,7 +12,7 @@ from sunkcost.errors import InputError
 from sunkcost.game import FEEDBACK, PRESETS, TOUCH, TURNS, Rules
 
 Agents = Annotated[
-    list[str], Argument(help='Such as density, montecarlo:samples=500, bot.py:Class or "exec:node bot.js".')
+    list[str], Argument(help='Such as density, bot.py, "exec:node bot.js", NAME=SPEC, or a folder of bots.')
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sunkcost.arena.tournament import Tournament
     from sunkcost.bots.conformance import Conformance
 
-_REASONS_SHOWN, _TRANSCRIPT_TAIL = 5, 16
+_TRANSCRIPT_TAIL = 16
 
 
 def show_result(result: "Result", json: bool) -> None:
@@ -30,12 +30,12 @@ def show_result(result: "Result", json: bool) -> None:
         _show_duel(result)
     elif isinstance(result, Tournament):
         _show_tournament(result)
-    if result.forfeits:
-        _show_forfeits(result)
+    if result.problems:
+        _show_problems(result)
 
 
 def _show_bench(result: "Bench") -> None:
-    first, *others = result.agents
+    first, *others = result.compared
     rows = []
     for s in result.agents:
         speed = f"{s.games_per_second:,.{0 if s.games_per_second >= 10 else 2}f}"
@@ -49,7 +49,10 @@ def _show_bench(result: "Bench") -> None:
         show("", table(("agent", "mean turns"), [(s.agent, f"{s.mean_turns}") for s in result.agents]))
     if others:
         differences = [(f"{s.agent} - {first.agent}", f"{s.minus(first):+.2f}") for s in others]
-        show("", table(("paired difference", "shots (95% interval)"), differences))
+        show(
+            "",
+            table(("paired difference, below 0 is better", "shots as they fell (95% interval)"), differences),
+        )
     if first.adjusted:
         means = [(s.agent, f"{s.adjusted:.3f}") for s in result.agents]
         means += [(f"{s.agent} - {first.agent}", f"{s.adjusted_minus(first):+.3f}") for s in others]
@@ -86,17 +89,11 @@ def _show_tournament(result: "Tournament") -> None:
     show(PHASES_NOTE)
 
 
-def _show_forfeits(result: "Result") -> None:
-    faults, rows = result.faults, list[tuple[str, str, str]]()
-    for agent in result.forfeits:
-        games = {fault["reason"]: fault["game"] for fault in reversed(faults) if fault["agent"] == agent}
-        reasons = sorted(games, key=games.__getitem__)[:_REASONS_SHOWN]
-        rows += [(agent, why, str(games[why])) for why in reasons]
-    counts = ", ".join(f"{count:,} by {agent}" for agent, count in result.forfeits.items())
-    show("", f"Forfeits, each scored as a loss and {result.rules.cells} wasted shots: {counts}")
-    show("", table(("agent", "reason", "first in game"), rows, text_columns=2))
-    tail = _tail(faults[0]["transcript"])
-    print(f"\nThe end of the first transcript (--json and --store keep more):\n{tail}", file=sys.stderr)
+def _show_problems(result: "Result") -> None:
+    show("", f"Forfeits, each scored as a loss and {result.rules.cells} wasted shots:")
+    print(*(f"  {agent}: {problem}" for agent, problem in result.problems.items()), sep="\n")
+    if tail := next((_tail(fault["transcript"]) for fault in result.faults), ""):
+        print(f"\nThe end of the first transcript (--json and --store keep more):\n{tail}", file=sys.stderr)
 
 
 def show_conformance(found: "Conformance", json: bool) -> None:

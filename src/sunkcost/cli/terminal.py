@@ -73,7 +73,7 @@ def advise_game(game: OneBoard, asking: Asking) -> None:
         show(*asking.standing(race)[1])
     state = "sunk, in" if game.position.finished else "still afloat, after"
     show(f"{'Their' if race else 'The'} fleet is {state} {len(game.position.shots)} shots.")
-    _offer("Review it with", "review", file.path, *asking.flags("prior", "profile", "against"))
+    _offer("Review it with", "review", file.path, *asking.flags("agent", "prior", "profile", "against"))
     _offer("Record it with", "profile", "add", asking.profile or "NAME", "--game", file.path)
 
 

@@ -4,6 +4,7 @@ The engine is slow to import, so a plain position is read, or refused, without i
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sunkcost.errors import InputError
@@ -38,7 +39,28 @@ def _saved(text: str, source: str) -> "Session | OneBoard | None":
         return Race.parse(text, source)
     if '"sunkcost game"' in text or '"fleets"' in text:
         return Session.parse(text, source, level=quick_likeness(SavedPlay.parse(text, source).level))
+    if '"sides"' in text and '"turns"' in text:
+        return _replayed(text, source)
     return None
+
+
+def _replayed(text: str, source: str) -> OneBoard:
+    """What `replay --json` printed. A duel is seen from its first agent's side."""
+    from sunkcost.session.race import Race
+    from sunkcost.session.saved import SavedReplay
+    from sunkcost.support.formats import opening
+
+    with opening(source, "a replay"):
+        saved = SavedReplay.model_validate_json(text)
+        rules, boards = Rules.from_json(saved.rules), []
+        for n, side in enumerate(saved.sides):
+            position = Position.parse(side.position, rules, labelled=False)
+            volleys = [len(turn.shots) for turn in saved.turns if turn.side == n and rules.turns == "salvo"]
+            boards.append(position if position.unordered else replace(position, volleys=tuple(volleys)))
+        if len(boards) == 1 or not saved.turns or saved.faults:
+            return OneBoard(boards[0])
+        first = "them" if saved.turns[0].side else "you"
+        return Race.of(boards[0], saved.sides[1].target or "", boards[1], first=first)
 
 
 def check_same_rules(own: Rules, given: Mapping[str, Any], source: str) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sunkcost.agents.registry import AgentSpec, agent_label
+from sunkcost.agents.registry import AgentSpec, spec_text
 from sunkcost.errors import InputError
 from sunkcost.forecast.winning import quick_likeness
 from sunkcost.game import Fleet, Game, Rules, Volley
@@ -81,7 +81,7 @@ class Session:
         computer = Computer(agent, fleet.rules, seed, profile=profile)
         game = Game((fleet, computer.hide()), ENGINE if engine_first else PERSON)
         bot = computer if computer.is_bot else None
-        return Session(game, agent_label(agent), seed, secrets.token_hex(16), profile, False, agent, bot)
+        return Session(game, spec_text(agent), seed, secrets.token_hex(16), profile, False, agent, bot)
 
     @property
     def rules(self) -> Rules:
@@ -254,7 +254,7 @@ class Session:
             game.replay(saved.moves)
             agent = harmless(saved.level) if level is None else spec_of(level)
             return Session(
-                game, agent_label(agent), saved.seed, saved.salt, saved.profile, saved.resigned, agent
+                game, spec_text(agent), saved.seed, saved.salt, saved.profile, saved.resigned, agent
             )
 
 

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from sunkcost.support.files import read_text, write_text
 from sunkcost.support.folders import data_folder
@@ -52,6 +52,23 @@ class SavedRace(_Advised):
     fleet: str
     incoming: str
     first: Literal["you", "them"] | None
+
+
+class _Side(BaseModel):
+    target: str | None
+    position: str
+
+
+class _Turn(BaseModel):
+    side: int
+    shots: list[str]
+
+
+class SavedReplay(BaseModel):
+    rules: dict[str, Any]
+    sides: list[_Side] = Field(min_length=1, max_length=2)
+    turns: list[_Turn]
+    faults: list[Any] = []
 
 
 def games_folder() -> Path:

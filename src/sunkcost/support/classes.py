@@ -12,6 +12,9 @@ from types import ModuleType
 from sunkcost.errors import InputError, unknown
 from sunkcost.support.folders import local_path
 
+_folders: list[str] = []
+"""Those that were added to `sys.path`, the latest first."""
+
 
 def split_class_spec(spec: str) -> tuple[Path, str] | None:
     """The file and the class name (perhaps empty) that a spec gives, if it is of this kind."""
@@ -22,13 +25,8 @@ def split_class_spec(spec: str) -> tuple[Path, str] | None:
 def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)") -> type:
     """Run the file afresh, so that an edit counts at once, and return its class.
 
-    If there is none of that name, the message offers those that have `method`.
+    With no name, that is its one class that has `method`, or its one `Source` if it has no bot.
     """
-    verb = method.partition("(")[0]
-    if not name and verb != "shoot":
-        raise InputError(f"name a class, as in {path}:Mine")
-    if not name:
-        raise InputError(f'name a class, as in {path}:MyBot, or a command, as in "exec:python3 {path}"')
     try:
         source = local_path(path).read_bytes()
     except OSError as error:
@@ -36,10 +34,7 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
     module = ModuleType(f"sunkcost_bot_{sha256(bytes(path.absolute())).hexdigest()[:12]}")
     module.__file__ = str(path.absolute())
     sys.modules[module.__name__] = module
-    # Like a script, it may import the files beside it.
-    folder = path.absolute().parent
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+    _import_beside(path.absolute().parent)
     # Tracebacks must quote the source that ran, which a cluster's worker may not have at this path.
     lines = [line.decode(errors="replace") for line in source.splitlines(keepends=True)]
     linecache.cache[str(path)] = len(source), None, lines, str(path)
@@ -48,13 +43,35 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {path}: {summary(error, str(path))}") from error
-    found = getattr(module, name, None)
-    if isinstance(found, type):
-        return found
-    fit = [key for key, value in vars(module).items() if isinstance(value, type) and hasattr(value, verb)]
+    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
+    if name in classes:
+        return classes[name]
+    verbs = [method.partition("(")[0], *["heat"] * method.startswith("shoot")]
+    fit = next(filter(None, ({k: c for k, c in classes.items() if hasattr(c, verb)} for verb in verbs)), {})
     if not fit:
-        raise InputError(f"{path} has no class with a method {method}")
-    raise InputError(f"{path}: {unknown('class', name, fit)}")
+        tip = f'. If it is a program, write "exec:python3 {path}"' if b"stdin" in source else ""
+        raise InputError(f"{path} has no class with a method {method}", tip=tip)
+    if name:
+        raise InputError(f"{path}: {unknown('class', name, fit)}")
+    own = [cls for cls in fit.values() if cls.__module__ == module.__name__] or list(fit.values())
+    first, *others = dict.fromkeys(cls for cls in own if not any(cls in each.__mro__[1:] for each in own))
+    if others:
+        tip = f": name one, as in {path}:{first.__name__}"
+        raise InputError(f"{path} has both {first.__name__} and {others[0].__name__}", tip=tip)
+    return first
+
+
+def _import_beside(folder: Path) -> None:
+    """Like a script, a class may import the files beside it. They replace another's of the same name."""
+    sys.path[:] = [entry for entry in sys.path if entry not in _folders]
+    if str(folder) not in sys.path:
+        _folders[:] = dict.fromkeys([str(folder), *_folders])
+    sys.path += _folders
+    for name in {entry.stem for entry in folder.glob("*")} & sys.modules.keys():
+        file = getattr(sys.modules[name], "__file__", None) or ""
+        if any(file.startswith(str(Path(other, name))) for other in _folders if other != str(folder)):
+            for each in [each for each in sys.modules if each.partition(".")[0] == name]:
+                del sys.modules[each]
 
 
 def file_of(cls: type) -> tuple[Path, ...]:
@@ -75,8 +92,9 @@ def blamed(who: str, function: object) -> Iterator[None]:
 
 
 def summary(error: BaseException, file: str) -> str:
-    """An exception in one line, with the last place in `file` that it passed through."""
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+    """An exception in one line, with the last place that it passed through in `file` or beside it."""
+    frames, folder = traceback.extract_tb(error.__traceback__), Path(file).absolute().parent
+    own = [f for f in frames if f.filename == file or Path(f.filename).parent == folder]
     detail = " ".join(str(error).split())[:200]
     what = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
-    return f"{what} ({file}, line {lines[-1]})" if lines else what
+    return f"{what} ({own[-1].filename}, line {own[-1].lineno})" if own else what

@@ -10,7 +10,7 @@ from pathlib import Path
 from sunkcost.errors import InputError, quoted
 from sunkcost.support.folders import data_folder
 
-_OUTPUTS = ("out", "plot", "report")
+_OUTPUTS = ("out", "plot", "report", "summary")
 _AROUND_PATHS = (r"[=,+]|:\w+(?=\+|$)", r"""[\s'":]""")
 """In a spec, as in `edge+hide.py:Mine` and `lattice:weights=my.json`; and in `exec:node bot.js`."""
 _NAMES = {"sunkcost game": "a saved game", "sunkcost two boards": "a saved game of two boards"}
