@@ -61,7 +61,7 @@ def test_duels_and_matches_are_the_same_through_the_protocol(wired, agent, rules
 def test_a_loser_who_is_shown_nothing_learns_the_same_through_the_protocol(wired, turns):
     terms = {"rules": Rules.load(size="6x6", fleet="3,2,2", turns=turns), "placer": "edge", "workers": 1}
     inside, outside = (
-        duel("density", spec, games=10, match=10, reveal=False, **terms).records
+        duel("adaptive:layouts=0", spec, games=10, match=10, reveal=False, **terms).records
         for spec in ("adaptive:layouts=0", "exec:adaptive:layouts=0")
     )
     assert inside.tolist() == outside.tolist() and not inside["won"][:5, 1].all()

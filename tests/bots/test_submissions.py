@@ -6,7 +6,7 @@ import re
 import sys
 
 import pytest
-from programs import PATIENT, pids, wait_until_gone
+from programs import PATIENT, pids, python_bot, wait_until_gone
 
 from sunkcost import InputError, Rules, StoredRun, bench, duel, tournament
 from sunkcost.bots import process
@@ -107,6 +107,14 @@ def test_a_submission_plays_as_its_class_does(tmp_path):
     terms = {**SMALL, "rules": Rules.load(RULES, turns="salvo"), "games": 12, "match": 3}
     inside, outside = (duel(f"{kind}{file}", "density", **terms) for kind in ("", "submission:"))
     assert inside.records.tolist() == outside.records.tolist() and 0 < outside.a.forfeits < 12
+
+
+def test_a_submission_may_be_a_program(tmp_path, root):
+    code = (root / "examples/bot.py").read_text()
+    folder_of(tmp_path, {"a.py": code, "b/b.py": code.replace("unshot.remove(cell)", "1 / 0")})
+    result = bench(tmp_path, python_bot(tmp_path / "a.py"), games=2, **SMALL)
+    assert result.agents[0].shots.tolist() == result.agents[2].shots.tolist() and result.failed == ["b"]
+    assert "raised ZeroDivisionError: division by zero (b/b.py, line 36)" in result.problems["b"]
 
 
 def test_a_tournament_goes_on_as_if_the_broken_were_not_there(cli, tmp_path, monkeypatch):

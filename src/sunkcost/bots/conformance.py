@@ -1,6 +1,5 @@
 """Checking a bot before it is entered: a few games, the edges of the protocol, and advice on each failure."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +19,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.possible import check_fits
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, place
-from sunkcost.support.classes import split_class_spec
+from sunkcost.support.classes import is_program, split_class_spec
 from sunkcost.support.submissions import PREFIX
 
 _ADVICE = {
@@ -87,10 +86,10 @@ def check_bot(
 
 
 def _is_command(spec: str) -> bool:
-    """Whether it is one that lacks its `exec:`. A script that has no class may be run by its name alone."""
+    """Whether it is one that lacks its `exec:`."""
     file, name = split_class_spec(spec) or (None, "")
     if file and file.is_file():
-        return not name and not re.search(rb"(?m)^class ", file.read_bytes())
+        return not name and is_program(file.read_text(errors="replace"))
     return not spec.startswith(("exec:", PREFIX)) and (not file or " " in spec)
 
 

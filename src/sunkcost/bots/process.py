@@ -38,14 +38,6 @@ class Hang(Fault):
     """No answer came in time."""
 
 
-class Refusal(Fault):
-    """The answer was `error`."""
-
-    def __init__(self, command: str, said: str) -> None:
-        super().__init__(f"refused `{command}`: {said or 'no reason given'}")
-        self.said = said
-
-
 def split_command(command: str) -> list[str]:
     try:
         words = oslex.split(command)
@@ -103,7 +95,7 @@ class BotProcess:
         """The value of the bot's `ok`. Any other answer is a Fault."""
         word, _, value = self.exchange(command, seconds).partition(" ")
         if word == "error":
-            raise Refusal(self._command, _printable(value))
+            raise Fault(f"refused `{self._command}`: {_printable(value) or 'no reason given'}")
         return value.strip()
 
     def exchange(self, command: str, seconds: float) -> str:

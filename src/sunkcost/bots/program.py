@@ -10,9 +10,9 @@ from pathlib import Path
 
 from sunkcost.arena.entrants import STOPPED
 from sunkcost.bots.player import Fault, legal_fleet, legal_shot
-from sunkcost.bots.process import BotProcess, Hang, Refusal, split_command
-from sunkcost.bots.protocol import VERSION, WANTS_SEED
-from sunkcost.errors import InputError, quoted
+from sunkcost.bots.process import BotProcess, Hang, split_command
+from sunkcost.bots.protocol import OWN_FAULT, VERSION, WANTS_SEED
+from sunkcost.errors import InputError, printable, quoted
 from sunkcost.game import Fleet, Position, Rules
 from sunkcost.support.classes import split_class_spec
 from sunkcost.support.folders import local_path
@@ -32,6 +32,8 @@ class Program:
     greeting = ""
     _match_due, _played = True, False
     """Whether the next game needs `rules` first, and whether any was played since the last `rules`."""
+    _may_pass = False
+    """Whether it may leave its fleet to us."""
     _strikes = 0
     """How often it has hung since it last finished a game."""
 
@@ -64,7 +66,7 @@ class Program:
 
     def hide(self, seed: int) -> Fleet | None:
         text = self._ask(f"place {seed}" if self.greeting.endswith(f" {WANTS_SEED}") else "place")
-        return legal_fleet(text, self.rules)
+        return legal_fleet(text, self.rules) if text or not self._may_pass else None
 
     def shoot(self, position: Position, count: int) -> list[int]:
         if position.unordered:
@@ -110,7 +112,9 @@ class Program:
 
 
 class Submission(Program):
-    """A class in a file or a folder, served by `submitted.py`. Even if it cannot load, it only forfeits."""
+    """A bot in a file or a folder, run by `submitted.py`. Even if it cannot load, it only forfeits."""
+
+    _may_pass = True
 
     def __init__(self, rules: Rules, path: str, move_time: float | None) -> None:
         self.rules, self.move_time = rules, move_time or SUBMITTED_MOVE_TIME
@@ -132,31 +136,27 @@ class Submission(Program):
             raise Fault(f"did not load within {self._setup_time:g} s") if isinstance(fault, Hang) else fault
         super().begin_game(seed)
 
-    def hide(self, seed: int) -> Fleet | None:
-        text = self._ask(f"place {seed}")
-        return legal_fleet(text, self.rules) if text else None
-
     def give_up(self, fault: Fault) -> tuple[str, str]:
-        """A process is slow to start, so it is kept after a plain error, and losing it is a strike."""
-        process, reason = self.process, fault.said if isinstance(fault, Refusal) else str(fault)
-        if process is None:
-            return reason, ""
-        if isinstance(fault, Refusal) and self._played and "MemoryError" not in reason:
-            self._match_due, transcript = True, process.transcript
+        """A process is slow to start, so it is kept after a class's error, and losing it is a strike."""
+        if (process := self.process) is None:
+            return str(fault), ""
+        own = str(fault).partition(f"`: {OWN_FAULT}")[2]
+        self._match_due = True
+        if own and "MemoryError" not in own:
+            transcript = process.transcript
         else:
-            self.process, self._match_due, self._played = None, True, False
-            self._strikes += 1
-            transcript = process.kill()
-            if not isinstance(fault, Refusal):
-                reason += f" ({self._last_seen(process.log)})"
+            self.process, self._strikes, transcript = None, self._strikes + 1, process.kill()
+        reason = own or self._explained(fault, process.log)
         return reason.replace(f"{self._path.parent}/", ""), transcript.replace(f"{self._path.parent}/", "")
 
-    def _last_seen(self, log: bytes) -> str:
-        """From the stack that `faulthandler` logs, which has the latest call first and is all ASCII."""
-        text = log.decode("unicode_escape", "replace")
-        stack = re.findall(rf'File "({re.escape(str(self._path.parent))}/.*)", line (\d+) in ', text)
-        own = (f"{file}, line {line}" for file, line in stack if "/site-packages/" not in file)
-        return next(own, self.greeting.removesuffix(f" {WANTS_SEED}") or self._path.name)
+    def _explained(self, fault: Fault, log: bytes) -> str:
+        """By its last words, or by the stack from `faulthandler`, which is in ASCII with the latest first."""
+        last = log.decode(errors="replace").rstrip().rpartition("\n")[2]
+        if last.startswith(OWN_FAULT):
+            return printable(last.removeprefix(OWN_FAULT))
+        frame = rf'File "({re.escape(str(self._path.parent))}/(?!.*/site-packages/).*)", (line \d+) in '
+        found = re.search(frame, log.decode("unicode_escape", "replace"))
+        return f"{fault} ({', '.join(found.groups()) if found else self._path})"
 
 
 def _sources(words: list[str]) -> tuple[tuple[Path, ...], list[str]]:

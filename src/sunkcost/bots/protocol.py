@@ -18,6 +18,8 @@ from sunkcost.notation.shots import parse_shot
 VERSION = 1
 WANTS_SEED = "+seed"
 """A bot that ends its name with this word is sent `place SEED`, to hide as it would in process."""
+OWN_FAULT = "The bot "
+"""Opens a sentence in which a submission's process says what went wrong, in an `error` or as it ends."""
 _LONGEST_COMMAND = 1 << 16
 
 

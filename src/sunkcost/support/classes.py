@@ -1,6 +1,7 @@
 """Loading a user's class from `path/bot.py:Class`."""
 
 import linecache
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -22,6 +23,12 @@ def split_class_spec(spec: str) -> tuple[Path, str] | None:
     return (Path(f"{file}.py").expanduser(), name.rstrip(":")) if file else None
 
 
+def is_program(code: str) -> bool:
+    """Whether a script speaks the bot protocol itself. Loaded as a class, it would wait for commands."""
+    signs = r"stdin|input\(", r"""["'](shoot|newgame) ?["']"""
+    return all(re.search(sign, code) for sign in signs) and "(self, position" not in code
+
+
 def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)") -> type:
     """Run the file afresh, so that an edit counts at once, and return its class.
 
@@ -31,6 +38,8 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
         source = local_path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if not name and is_program(source.decode(errors="replace")):
+        raise InputError(f'{path} is a program: write "exec:python3 {path}"')
     module = ModuleType(f"sunkcost_bot_{sha256(bytes(path.absolute())).hexdigest()[:12]}")
     module.__file__ = str(path.absolute())
     sys.modules[module.__name__] = module
@@ -49,8 +58,7 @@ def load_class(path: Path, name: str, method: str = "shoot(self, position, rng)"
     verbs = [method.partition("(")[0], *["heat"] * method.startswith("shoot")]
     fit = next(filter(None, ({k: c for k, c in classes.items() if hasattr(c, verb)} for verb in verbs)), {})
     if not fit:
-        tip = f'. If it is a program, write "exec:python3 {path}"' if b"stdin" in source else ""
-        raise InputError(f"{path} has no class with a method {method}", tip=tip)
+        raise InputError(f"{path} has no class with a method {method}")
     if name:
         raise InputError(f"{path}: {unknown('class', name, fit)}")
     own = [cls for cls in fit.values() if cls.__module__ == module.__name__] or list(fit.values())

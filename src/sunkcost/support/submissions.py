@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from sunkcost.errors import InputError
+from sunkcost.support.classes import is_program
 from sunkcost.support.files import MEGABYTE
 
 PREFIX = "submission:"
 """Opens the spec of one file or subfolder, which plays in a process of its own."""
 _CLUTTER = re.compile(r"\.|__(?!main)|venv$|env$|site-packages$|node_modules$")
-_SHOOTS = re.compile(r"^\s+def\s+shoot\b", re.MULTILINE)
 
 
 def submitted_at(spec: str) -> Path | None:
@@ -20,8 +20,8 @@ def submitted_at(spec: str) -> Path | None:
 def submissions_in(folder: Path) -> list[Path]:
     """Each `.py` file and subfolder, but for the helpers that those files import."""
     found = [path for path in sorted(folder.iterdir()) if path.suffix == ".py" or path.is_dir()]
-    texts = {path: _text(path) for path in found if not _CLUTTER.match(path.name)}
-    bots = [path for path in texts if _SHOOTS.search(texts[path]) or not _imported(path, texts)]
+    texts = {path: text_of(path) for path in found if not _CLUTTER.match(path.name)}
+    bots = [path for path in texts if _shoots(texts[path]) or not _imported(path, texts)]
     if not bots:
         raise InputError(f"{folder} holds no .py file and no subfolder")
     return bots
@@ -37,21 +37,25 @@ def code_of(submission: Path) -> list[Path]:
 
 
 def bot_file(submission: Path) -> Path:
-    """The file with the bot's class, which may build on others beside it."""
+    """The file with the bot, which may build on others beside it."""
     if not submission.is_dir():
         return submission
-    texts = {path: _text(path) for path in code_of(submission)}
+    texts = {path: text_of(path) for path in code_of(submission)}
     texts = {path: text for path, text in texts.items() if not re.match(r"tests?(_|$)", path.stem)} or texts
     if not texts:
         raise InputError(f"{submission} holds no .py file")
-    shooters = {path: text for path, text in texts.items() if _SHOOTS.search(text)}
+    shooters = {path: text for path, text in texts.items() if _shoots(text)}
     classes = re.findall(r"^class\s+(\w+)", "\n".join(shooters.values()), re.MULTILINE)
     heir = re.compile(rf"^class\s+\w+\s*\(.*\b({'|'.join(classes)})\b", re.MULTILINE)
-    bots = shooters | {path: text for path, text in texts.items() if heir.search(text)} or texts
+    bots = shooters | {path: text for path, text in texts.items() if classes and heir.search(text)} or texts
     first, *others = [path for path in bots if not _imported(path, bots)] or bots
     if others and shooters:
         raise InputError(f"there is a bot in both {first} and {others[0]}")
     return first
+
+
+def _shoots(text: str) -> bool:
+    return is_program(text) or bool(re.search(r"^[ \t]+def +shoot\b", text, re.MULTILINE))
 
 
 def _imported(module: Path, texts: dict[Path, str]) -> bool:
@@ -59,7 +63,7 @@ def _imported(module: Path, texts: dict[Path, str]) -> bool:
     return any(line.search(text) for path, text in texts.items() if path != module)
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     if not (path.is_file() and os.access(path, os.R_OK)):
         return ""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
