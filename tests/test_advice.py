@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import re
 import tracemalloc
 
 import pytest
@@ -12,6 +13,7 @@ from sunkcost.inference.methods import METHODS
 from sunkcost.review import review
 
 LATE = "A1 hit A2 hit A3 hit A4 hit A5 sunk C1 hit C2 hit C3 hit C4 sunk E1 hit E2 hit E3 sunk J9 hit"
+FLAGS, SMALL = "--size 5x5 --fleet 3,2", sunkcost.Rules.load(size="5x5", fleet="3,2")
 CALLS = {
     "advice": lambda cli: sunkcost.advise(LATE).to_json(),
     "advice that is kept": lambda cli: sunkcost.advise(LATE),
@@ -55,3 +57,35 @@ def test_the_odds_of_the_position_are_counted_once(rules, method, monkeypatch):
 def test_advice_can_be_sent_to_another_process():
     advice = sunkcost.advise("E5 hit")
     assert pickle.loads(pickle.dumps(advice)).to_json() == advice.to_json()
+
+
+def test_a_player_faces_a_stranger_unless_the_agent_or_the_caller_says_otherwise(cli):
+    def prior(agent=None, **asked):
+        return sunkcost.advise("A1 hit", agent, rules=SMALL, **asked).posterior.prior
+
+    assert (prior(), sunkcost.posterior("A1 hit", rules=SMALL).prior) == ("stranger", "uniform")
+    assert (prior("champion:prior=pool"), prior("champion:prior=pool", prior="edge")) == ("pool", "edge")
+    assert review("A1 hit", "adaptive:prior=hidden", rules=SMALL).steps[0].before.prior == "hidden"
+    sunkcost.Profile.open("Ann", create=True).record(SMALL, fleet=sunkcost.Fleet.parse("A1-A3 C1-C2", SMALL))
+    own, flag = (
+        cli(f"advise {FLAGS} --json {ann}").json for ann in ("--agent adaptive:profile=Ann", "--profile Ann")
+    )
+    assert own["belief"] == flag["belief"] != cli(f"advise {FLAGS} --json").json["belief"]
+
+
+def test_the_terminal_says_what_is_believed_counted_and_left_out(cli):
+    text = cli("advise 'A1 h, A2 s, B1 m, B2 m, B3 m, A3 m, E5 h, E4 h'", *FLAGS.split()).out
+    assert (
+        "The odds under the prior stranger are exact. Layouts left: 1" in text
+        and "without the prior" not in text
+    )
+    assert (
+        "They seem to keep their ships apart" in cli(f"advise {FLAGS} --prior spread+uniform:apart=0.9").out
+    )
+    assert re.search("are sampled.* Layouts left: 30,093,975,536", cli("advise --agent density").out)
+    for prior, said in (("stranger", True), ("uniform", False)):
+        text = cli(f"advise {FLAGS} --agent dial --explain --prior {prior}").out
+        assert ("dial chooses without the prior" in text, "maps take no account" in text) == (said, said)
+    found = cli(f"advise {FLAGS} --agent dial:strength=100 --explain --prior edge --json").json
+    assert found["follows_belief"] is found["explanation"]["follows_belief"] is False
+    assert found["shots"] == sunkcost.advise("", "dial:strength=100", rules=SMALL, prior="uniform").shots

@@ -136,7 +136,7 @@ def test_boards_draw_themselves_in_a_notebook():
     position, fleet = Position.parse("A1 hit", rules), Fleet.parse("B1-B2", rules)
     assert cells_drawn(position) == [("A1", "x"), ("B3", "@")]
     assert cells_drawn(fleet) == [("B1", "S"), ("B2", "S"), ("B3", "@")]
-    advice = sunkcost.advise(position)
+    advice = sunkcost.advise(position, prior="uniform")
     assert cells_drawn(advice) == cells_drawn(advice.posterior)
     assert cells_drawn(advice) == [("A1", "x"), ("A2", "50"), ("B1", "50"), ("B3", "@")]
     assert cells_drawn(Race.of(position, fleet, "B1"))[2:] == [("B1", "x"), ("B2", "S"), ("B3", "@")]

@@ -14,7 +14,7 @@ SMALL = Rules.load(size="4x4", fleet="3,2")
 
 def test_a_game_worked_by_hand():
     # The ship has three places. A1 is in one and A2 in two; after a miss at A1, A3 is certain.
-    found = review(Position.parse("A1 miss, A3 hit, A4 sunk", TUG), "exact")
+    found = review(Position.parse("A1 miss, A3 hit, A4 sunk", TUG), "exact", prior="uniform")
     assert [step.chance for step in found.steps] == pytest.approx([1 / 3, 1, 1 / 2])
     assert [step.loss for step in found.steps] == pytest.approx([1 / 3, 0, 0])
     assert (found.hits, found.par, found.luck) == pytest.approx((2, 13 / 6, 1 / 6))
@@ -39,7 +39,7 @@ def test_a_blind_player_lacks_skill_and_not_luck():
         for cell in random.Random(seed).sample(range(16), 16):
             if referee.afloat:
                 referee.fire(cell)
-        reviews.append(review(referee.position, "density"))
+        reviews.append(review(referee.position, "density", prior="uniform"))
     error = np.hypot.reduce([each.luck_sd for each in reviews])
     assert abs(sum(each.luck for each in reviews)) < 3 * error
     assert sum(each.given_away for each in reviews) > 10 * error
@@ -49,10 +49,10 @@ def test_a_blind_player_lacks_skill_and_not_luck():
 def test_shots_are_par_and_lost_less_luck(rules):
     game = replay("parity", rules=rules).to_json()["sides"][0]["position"]
     position = Position.parse(game, rules)
-    whole, part = review(position), review(position.prefix(10))
+    whole, part = review(position, prior="uniform"), review(position.prefix(3))
     assert whole.shots_par + whole.shots_lost - whole.shots_luck == pytest.approx(len(position.shots))
     assert whole.shots_left == 0 and whole.shots_lost > 2 and whole.worst()
-    assert part.shots_left == pytest.approx(advise(position.prefix(10)).shots_left)
+    assert part.shots_left == pytest.approx(advise(position.prefix(3)).shots_left)
 
 
 def test_a_game_is_judged_under_the_prior_that_advised_it(cli, tmp_path):
@@ -69,7 +69,7 @@ def test_a_game_is_judged_under_the_prior_that_advised_it(cli, tmp_path):
 
 def test_a_volley_is_judged_on_what_was_known_before_it():
     position = Position.parse("A2 hit, A1 miss, A3 sunk", Rules.load(TUG, turns="salvo"))
-    found = review(position, "exact", volleys=[2, 1])
+    found = review(position, "exact", volleys=[2, 1], prior="uniform")
     assert [step.chance for step in found.steps] == pytest.approx([2 / 3, 1 / 3, 1])
     assert [step.choice for step in found.steps] == [1, 2, 2]
     with pytest.raises(InputError, match="add up to the game's 3"):

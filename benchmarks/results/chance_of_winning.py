@@ -13,22 +13,22 @@ from sunkcost import Race, Rules, stats
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import Attack, play
 from sunkcost.arena.seeds import game_seeds
-from sunkcost.forecast.winning import AGAINST, WORK, prospects
+from sunkcost.forecast.winning import WORK, prospects
 from sunkcost.game.turns import Turn
 from sunkcost.inference.belief import UNIFORM
 from sunkcost.opponents.placers.registry import make_placer
 
-AGENTS, SEED, TARGET = ("champion:layouts=0", AGAINST), 31, 0.04
+AGAINST, SEED, TARGET = "density", 31, 0.04
 STRIDES = {"classic": 10, "gamepigeon-8": 4}
 """About four questions a duel."""
 
 
-def duels(rules, count):
-    """As the first agent saw them. The first move alternates."""
+def duels(rules, count, opponent=AGAINST):
+    """As the champion saw them. The first move alternates."""
     games, placer = np.arange(count), make_placer("uniform", rules)
     sides = [
         Attack(make_agent(spec, rules), game_seeds(SEED, f"shooter {n}", games))
-        for n, spec in enumerate(AGENTS)
+        for n, spec in enumerate(("champion:layouts=0", opponent))
     ]
     for n, side in enumerate(sides):
         side.aim_at(placer.place(game_seeds(SEED, f"fleet {n}", games), games))
@@ -38,12 +38,18 @@ def duels(rules, count):
         yield Race(mine, placer.tables.decode(sides[1].fleets[game]), theirs, ("you", "them")[game % 2])
 
 
-def forecasts(rules, count, stride):
-    for game, race in enumerate(duels(rules, count)):
+def questions(rules, count, stride, opponent=AGAINST):
+    """Each with its duel's number, and whether that was won."""
+    for game, race in enumerate(duels(rules, count, opponent)):
         for mine, theirs in race.rounds()[:-1][game // 2 % stride :: stride]:
             then = Race(race.position.prefix(mine), race.fleet, race.incoming.prefix(theirs), race.first)
             now = (then.position, then.incoming), then.fleet, Turn(int(then.turn == "them"), then.guns)
-            yield game, prospects(*now, AGAINST, UNIFORM, game, WORK // 4).win, race.winner == "you"
+            yield game, now, race.winner == "you"
+
+
+def forecasts(rules, count, stride):
+    for game, now, won in questions(rules, count, stride):
+        yield game, prospects(*now, AGAINST, UNIFORM, game, WORK // 4).win, won
 
 
 def calibrate(preset, count):

@@ -34,7 +34,7 @@ def presets():
 def reviews(games=200):
     """The engine that judges has a seed of its own, and so breaks ties otherwise than the players."""
     for agent in ("champion", "exact", "parity"):
-        found = [review(played(agent, game, SEED)) for game in range(games)]
+        found = [review(played(agent, game, SEED), prior="uniform") for game in range(games)]
         lost, luck = (stats.mean([getattr(r, name) for r in found]) for name in ("shots_lost", "shots_luck"))
         marks = np.mean([sum(bool(step.grade) for step in each.steps) for each in found])
         print(f"| `{agent}` | {lost:.2f} | {luck:+.2f} | {marks:.1f} |", flush=True)
@@ -46,7 +46,7 @@ def accuracy(games=100):
     for game in range(games):
         whole = played("exact", game, SEED)
         for position in map(whole.prefix, range(15, len(whole.shots), 3)):
-            found = sunkcost.advise(position)
+            found = sunkcost.advise(position, prior="uniform")
             if len(found.candidates) > 1 and found.outlook.estimate == "exact":
                 cells = np.array([[whole.rules.parse_cell(each.cell)] for each in found.candidates])
                 off = found.costs(cells, exact=False).shots - [each.shots_left for each in found.candidates]

@@ -51,7 +51,12 @@ def random_game(seed):
 def advise(game, seed, more):
     """Processor seconds, megabytes and the answer."""
     with TemporaryFile() as out:
-        command = ["advise", game["position"], *shlex.split(f"{game['flags']} {more} --seed {seed} --json")]
+        command = [
+            "advise",
+            "--prior=uniform",
+            game["position"],
+            *shlex.split(f"{game['flags']} {more} --seed {seed} --json"),
+        ]
         before = sum(os.times()[2:4])
         _, megabytes = measure("-m", "sunkcost", *command, stdout=out)
         out.seek(0)

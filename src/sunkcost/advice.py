@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunkcost.agents.registry import AgentSpec, Maker, agent_label, make_agent
+from sunkcost.agents.registry import AgentSpec, Maker, agent_label, make_agent, own_option
 from sunkcost.agents.seat import Seat
 from sunkcost.errors import within
 from sunkcost.forecast.costs import Costs, costs
@@ -57,7 +57,7 @@ class Advice:
             shots = min(volley_size(rules), max(shots_in_hand(rules, len(position.shots)), 1))
         within("shots", shots, 1, rules.cells)
         if series is None:
-            check_possible(position)
+            check_possible(position, belief)
         self._make, haste = series or Series()
         self.position, self._count = position, min(shots, len(position.unshot))
         self._spec = agent or DEFAULT_AGENT
@@ -69,11 +69,22 @@ class Advice:
         return Posterior.of(self.position, self.batch)
 
     @lazy
-    def cells(self) -> list[int]:
-        """The agent's choice; empty once the fleet is sunk."""
+    def _choice(self) -> tuple[list[int], bool]:
         seat = Seat(self._make(self._spec, self.position.rules))
         seat.begin_game(int(self.batch.seeds[0]))
-        return [] if self.position.finished else seat.shoot(self.batch, self._count)
+        follows = seat.agent.follows_belief
+        seen = self.batch if follows else self.batch.uniform
+        return [] if self.position.finished else seat.shoot(seen, self._count), follows
+
+    @property
+    def cells(self) -> list[int]:
+        """The agent's choice; empty once the fleet is sunk."""
+        return self._choice[0]
+
+    @property
+    def follows_belief(self) -> bool:
+        """Whether the agent chose by the belief. The odds and the shots left always follow it."""
+        return self._choice[1]
 
     @property
     def shots(self) -> list[str]:
@@ -137,10 +148,25 @@ class Advice:
         return {
             "shots": self.shots,
             "agent": self.agent,
+            "follows_belief": self.follows_belief,
             **self.posterior.to_json(),
             **self.outlook.to_json(),
             **{name: getattr(self, name) for name in limited},
         }
+
+
+def belief_for(
+    rules: Rules,
+    agent: AgentSpec | None,
+    prior: PriorSpec | Belief | None = None,
+    profile: str | None = None,
+    *,
+    before: Position | None = None,
+    known: PriorSpec | None = None,
+) -> Belief:
+    """What was asked for, or else what the agent's own options say, or else what is `known` of the hider."""
+    prior, profile = prior or own_option(agent, "prior") or known, profile or own_option(agent, "profile")
+    return believed(rules, prior, profile, before)
 
 
 def advise(
@@ -150,16 +176,17 @@ def advise(
     shots: int | None = None,
     seed: int = 0,
     exact: bool = False,
-    prior: PriorSpec | Belief = "uniform",
+    prior: PriorSpec | Belief | None = None,
     profile: str | None = None,
     rules: str | Path | Rules | None = None,
 ) -> Advice:
     """Ask an agent for `shots` cells: by default one, or in Salvo a full volley.
 
-    `prior` and the habits in `profile` say how the fleet was hidden. `rules` are for a position that is text.
+    `prior` and the habits in `profile` say how the fleet was hidden: by default, by a stranger.
+    `rules` are for a position that is text.
     """
     position, effort = Position.of(position, rules), Effort.EXACT if exact else Effort.ADVICE
-    belief = believed(position.rules, prior, profile)
+    belief = belief_for(position.rules, agent, prior, profile)
     advice = Advice(position, belief, agent, shots=shots, seed=seed, effort=effort)
     _ = advice.posterior, advice.cells  # What is wrong with the question shows now, and not on a later read.
     return advice
@@ -170,7 +197,7 @@ def posterior(
     *,
     exact: bool = False,
     seed: int = 0,
-    prior: PriorSpec | Belief = "uniform",
+    prior: PriorSpec | Belief | None = "uniform",
     rules: str | Path | Rules | None = None,
 ) -> Posterior:
     """Exact where that takes at most about two seconds, else sampled. With `exact`, wait or refuse."""

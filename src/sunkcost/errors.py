@@ -1,7 +1,8 @@
 """The errors that a user's input can cause. Their messages are meant to be shown as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
 
 class InputError(ValueError):
@@ -20,12 +21,23 @@ class InputError(ValueError):
         return InputError(f"{what}: {self.cause}", self.code, tip=self.tip, **self.fields)
 
 
-class ImpossiblePosition(InputError):
-    """A well-formed position that no fleet agrees with. `entry` indexes the first shot to blame."""
+class Suspect(NamedTuple):
+    """An entry whose change alone would mend an impossible position."""
 
-    def __init__(self, cause: str, entry: int = 0, *, tip: str = "") -> None:
-        super().__init__(cause, "impossible", tip=tip, entry=entry)
-        self.entry = entry
+    entry: int
+    change: str
+    """The shot to put in its place, such as `B3 hit`."""
+    chance: float
+
+
+class ImpossiblePosition(InputError):
+    """A well-formed position that no fleet agrees with. `entry` indexes the first shot that shows it."""
+
+    def __init__(
+        self, cause: str, entry: int = 0, suspects: Sequence[Suspect] = (), *, tip: str = ""
+    ) -> None:
+        super().__init__(cause, "impossible", tip=tip, entry=entry, suspects=[s._asdict() for s in suspects])
+        self.entry, self.suspects = entry, list(suspects)
 
 
 def quoted(text: object) -> str:

@@ -20,14 +20,13 @@ from typing import Any
 
 import numpy as np
 
-from sunkcost.advice import DEFAULT_AGENT, Advice, Series
+from sunkcost.advice import DEFAULT_AGENT, Advice, Series, belief_for
 from sunkcost.agents.registry import AgentSpec, built_in_name, make_agent
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules, Shot, shots_in_hand, volley_size, volleys_of
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
 from sunkcost.inference.posterior import Posterior
-from sunkcost.opponents.learning import believed
 from sunkcost.opponents.priors import PriorSpec
 from sunkcost.support.progress import Progress
 
@@ -150,7 +149,7 @@ def review(
     *,
     volleys: Sequence[int] | None = None,
     seed: int = 0,
-    prior: PriorSpec | Belief = "uniform",
+    prior: PriorSpec | Belief | None = None,
     profile: str | None = None,
     progress: Progress | None = None,
     rules: str | Path | Rules | None = None,
@@ -170,7 +169,7 @@ def review_turns(
     *,
     volleys: Sequence[int] | None = None,
     seed: int = 0,
-    prior: PriorSpec | Belief = "uniform",
+    prior: PriorSpec | Belief | None = None,
     profile: str | None = None,
     start: int = 0,
 ) -> Iterator[list[Step]]:
@@ -182,8 +181,8 @@ def review_turns(
         volleys = volleys_of(position)
     elif sum(volleys) != ordered or min(volleys) < 1:
         raise InputError(f"the volleys must each have a shot, and add up to the game's {ordered}")
-    check_possible(position)
-    belief = believed(position.rules, prior, profile, position)
+    belief = belief_for(position.rules, agent, prior, profile, before=position)
+    check_possible(position, belief)
     # A search keeps what it has learned. A bot is promised an end to each game, so it starts anew each time.
     make = cache(make_agent) if built_in_name(agent or DEFAULT_AGENT) else make_agent
     haste = max(len(volleys) * position.rules.cells / _FULL_WORK, 1.0)

@@ -65,7 +65,15 @@ def test_contract(name, preset):
 
 @pytest.mark.parametrize("name", ["random", "density", "exact", "lattice", "champion"])
 def test_ties_fall_by_the_seed(name):
-    assert len({sunkcost.advise(Position.parse(), name, seed=seed).shots[0] for seed in range(8)}) > 1
+    assert (
+        len(
+            {
+                sunkcost.advise(Position.parse(), name, seed=seed, prior="uniform").shots[0]
+                for seed in range(8)
+            }
+        )
+        > 1
+    )
 
 
 @pytest.mark.parametrize("feedback", ["silent", "sunk", "name", "reveal", "name-hits"])

@@ -92,7 +92,7 @@ def test_advice_rests_on_exact_odds_whoever_gives_it(agent):
     seat = Seat(make_agent(agent, position.rules))
     seat.begin_game(0)
     assert seat.shoot(position, 1) != [position.rules.parse_cell("C3")]
-    assert advise(position, agent).shots == advise(position, "champion").shots == ["C3"]
+    assert [advise(position, each, prior="uniform").shots for each in (agent, "champion")] == [["C3"]] * 2
 
 
 def test_refuses_rules_where_ships_may_touch():

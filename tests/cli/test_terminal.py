@@ -234,3 +234,20 @@ def test_the_winning_shot_stands_though_the_profile_is_damaged(cli, monkeypatch,
     monkeypatch.setattr("builtins.input", read)
     done = cli("play --resume", tmp_path / "game.json")
     assert "You win" in done.out and "Not taken" not in done.out and "not added to the profile" in caplog.text
+
+
+def test_an_earlier_entry_is_fixed_or_moved_and_the_refused_one_then_taken(cli, monkeypatch):
+    def entered(*lines):
+        typing(monkeypatch, *lines)
+        text = cli(f"advise --interactive {RULES} --agent exact --labels 'A-D 0-3'").out
+        return json.loads(Path(saved(text)).read_text())["position"], " ".join(text.split())
+
+    slip = "B0 m", "A1 m", "A0 h"
+    position, text = entered(*slip, "fix A1 h")
+    assert position == "B1 miss, A2 hit, A1 hit" and "For the first, type: fix A0 miss" in text
+    assert entered(*slip, "fix A0 miss")[0] == "B1 miss, A2 miss, A1 miss"
+    assert entered(*slip, "fix B0 D3")[0] == "D4 miss, A2 miss, A1 hit"
+    position, text = entered("B0 m", "A1 m", "fix", "fix C2 h", "fix B0 A1", "fix B0 s", "fix B0 h", "u")
+    assert position == "B1 miss, A2 miss" and "Took back B0 hit" in text
+    for words in ("name a shot", "not entered a shot at C2", "A1 is shot twice", "is impossible"):
+        assert words in text

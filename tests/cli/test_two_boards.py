@@ -37,7 +37,8 @@ def test_advice_gives_the_chance_with_me_to_move(cli):
     assert "win" not in cli(f"advise {FLAGS} --json").json
     text = cli(f"advise {FLAGS} --mine hidden").out
     assert re.search(
-        r"Chance of winning \[#*-*\] .*\nShots left: about \d+ for you, \d+ for them. Your", text
+        r"Chance of winning \[#*-*\] .* like a person.\nShots left: about \d+ for you, \d+ for them. Your",
+        text,
     )
 
 
@@ -48,6 +49,7 @@ def test_advice_gives_the_chance_with_me_to_move(cli):
         ("--agent densty --interactive", "density"),
         ("--mine A1-A2", "lengths"),
         (f"--mine '{MINE}' --against densty", "density"),
+        (f"--mine '{MINE}' --against persn", "'person'"),
         (f"--mine '{MINE}' --against densty --interactive", "density"),
         (f"--mine '{MINE}' --first me", "first player"),
         (f"--mine '{MINE}' --incoming F1", "off the board"),
@@ -113,6 +115,14 @@ def test_a_fleet_added_midway_and_undo_across_a_resume(cli, monkeypatch):
     assert "nothing to undo" in again
 
 
+def test_their_shot_may_come_with_its_result_if_that_is_true(cli, monkeypatch):
+    typing(monkeypatch, "A1 m", "D4 m", "B2 m", "A1 h")
+    text = cli(f"advise --interactive {FLAGS} --first them --mine", MINE).out
+    assert (
+        re.findall("They fire: (.*)", text) == ["D4 miss", "A1 hit"] and "by the fleet it is A1 hit" in text
+    )
+
+
 def test_unannounced_sinkings_show_in_the_size_of_their_volleys(cli, monkeypatch):
     prompts = typing(monkeypatch, "m", "m", "m", "B1 B2", "m", "m", "m")
     cli(f"advise --interactive {FLAGS} --turns salvo --feedback silent --seed 1 --mine", MINE)
@@ -135,7 +145,7 @@ def test_a_whole_game_has_volleys_of_the_size_asked_for(cli, monkeypatch, boards
 def test_play_ends_with_a_review_of_both_sides(cli, monkeypatch):
     typing(monkeypatch, "hint", *map(RULES.cell_name, range(25)))
     text = cli(f"play {FLAGS} --level 30 --seed 1").out
-    assert "if they shoot like dial:strength=30" in text and " 50% |" in text
+    assert text.count("if they shoot like dial:strength=30") == 2 and " 50% |" in text
     for who in ("You", "They"):
         fired, left, par, lost, luck = map(float, re.findall(rf"(?m)^{who} .*\.\d *$", text)[-1].split()[-5:])
         assert fired + left == pytest.approx(par + lost - luck, abs=0.21)
@@ -144,7 +154,7 @@ def test_play_ends_with_a_review_of_both_sides(cli, monkeypatch):
 
 
 def test_the_chart_of_a_long_game_fits_a_terminal_and_ends_with_its_result():
-    lines = chart([Swing(n, n, n / 300) for n in range(301)])
+    lines = chart([Swing(n, n, n / 300) for n in range(301)], "Chance:")
     assert max(map(len, lines)) < 80 and lines[1].endswith("*") and lines[-2].startswith("  0% |*")
 
 

@@ -45,7 +45,7 @@ def makes_it(position, layout, first):
 )
 def test_it_is_exact_where_few_layouts_are_left(changes):
     position = Position.parse("A1 miss, C3 hit", Rules.load(SMALL, **changes))
-    advice = advise(position)
+    advice = advise(position, prior="uniform")
     expected = np.mean([makes_it(position, layout, advice.shots) for layout in naive.layouts_of(position)])
     assert 0 < expected < 1 and (advice.finish, advice.finish_error) == (pytest.approx(expected), 0)
 
@@ -64,7 +64,7 @@ def test_under_a_prior_it_is_within_its_error():
 def test_the_shooter_is_not_told_which_ship_of_a_grid_is_down():
     """It may be the 3, or the 2 beside the 3."""
     start = Position.parse(". . . .\nx x x .\n. . . .\n. . . .\n1 sunk", replace(SMALL, limit=8))
-    advice, hits, agent, made = advise(start), {4, 5, 6}, Lattice(start.rules), []
+    advice, hits, agent, made = advise(start, prior="uniform"), {4, 5, 6}, Lattice(start.rules), []
     for three, two in naive.all_layouts(start.rules):
         if hits <= {*three, *two} and hits.issuperset(three) != hits.issuperset(two):
             referee = Referee(Fleet(start.rules, (three, two)))

@@ -211,7 +211,7 @@ def test_a_tournament_says_where_shots_are_lost(tmp_path):
 def test_exact_costs_are_the_mean_of_playing_every_layout():
     quick = "champion:candidates=1"  # The quick policy, on exact odds.
     played, _ = every_game(quick, SMALL)
-    found = advise(Position(SMALL), quick, seed=5)
+    found = advise(Position(SMALL), quick, seed=5, prior="uniform")
     assert found.outlook.estimate == "exact"
     assert found.shots_left == pytest.approx(played.boards.shots.mean())
     for cell, chance, shots_left, if_miss, if_hit in found.candidates:
@@ -219,27 +219,34 @@ def test_exact_costs_are_the_mean_of_playing_every_layout():
 
 
 def test_advice_gives_costs_and_a_reason(cli):
-    found = cli('advise "E5 miss, F6 hit" --json').json
+    found = cli('advise "E5 miss, F6 hit" --prior uniform --json').json
     assert found["estimate"] == "learned" and 38 < found["shots_left"] < 44
     assert [found["shots"][0], found["shots_left"]] == [
         found["candidates"][0][k] for k in ("cell", "shots_left")
     ]
     late = "A1 hit A2 hit A3 hit A4 hit A5 sunk C1 hit C2 hit C3 hit C4 sunk E1 hit E2 hit E3 sunk"
-    reasons = [advise(Position.parse(f"{late} {cell} hit")).outlook for cell in ("J9", "G8", "I5", "G1")]
+    reasons = [
+        advise(Position.parse(f"{late} {cell} hit"), prior="uniform").outlook
+        for cell in ("J9", "G8", "I5", "G1")
+    ]
     for outlook in reasons:
         assert (outlook.reason is None) == (
             outlook.candidates[0].chance > outlook.candidates[1].chance - 5e-4
         )
     assert any("On average that saves" in (outlook.reason or "") for outlook in reasons)
     careless = type("Careless", (), {"shoot": lambda *_: "A1"})
-    assert "the better shot" in advise(Position.parse("A2 miss, B1 miss"), careless).outlook.reason
+    assert (
+        "the better shot"
+        in advise(Position.parse("A2 miss, B1 miss"), careless, prior="uniform").outlook.reason
+    )
     assert "train-forecast" in cli("advise --size 9x9").out
 
 
 def test_a_grid_that_leaves_open_which_ship_sank_gets_a_mean_over_the_cases():
     rules, grid = Rules.load(size="4x5", fleet="3,2,2"), "xxx..\n.....\n.....\n.....\n"
     either, short, long = (
-        advise(Position.parse(grid + line, rules)).shots_left for line in ("1 sunk", "sunk: 2", "sunk: 3")
+        advise(Position.parse(grid + line, rules), prior="uniform").shots_left
+        for line in ("1 sunk", "sunk: 2", "sunk: 3")
     )
     assert min(short, long) - 0.5 < either < max(short, long) + 0.5
 
@@ -251,9 +258,9 @@ def test_explain_keeps_the_advised_shot(cli):
 
 def test_a_long_volley_is_followed_through_a_sample(monkeypatch):
     position = Position.parse("E5 hit", "salvo")
-    sampled = advise(position, shots=9).shots_left
+    sampled = advise(position, shots=9, prior="uniform").shots_left
     monkeypatch.setattr(costs, "_OUTCOMES", 10**6)
-    assert 0 < abs(advise(position, shots=9).shots_left - sampled) < 0.5
+    assert 0 < abs(advise(position, shots=9, prior="uniform").shots_left - sampled) < 0.5
 
 
 def test_training_writes_a_model_that_is_then_used():

@@ -30,7 +30,7 @@ MIXED = Rules((6, 6), (Ship(None, 4), RAFT, HOOK), feedback="reveal", blocked=(3
 
 @pytest.mark.parametrize("known", KNOWN, ids=range(len(KNOWN)))
 def test_known_positions(cli, known):
-    found = cli(f"advise --json --agent random {known['flags']}", known["position"]).json
+    found = cli(f"advise --json --prior uniform --agent random {known['flags']}", known["position"]).json
     assert found["layouts"] == known["layouts"]
     expected = {cell: count / known["layouts"] for cell, count in known["covered"].items()}
     assert found["probability"] == pytest.approx(expected, abs=1e-9)

@@ -89,7 +89,7 @@ def test_the_stated_error_holds_with_dozens_of_open_hits():
 
 def test_seeds_agree_and_no_ship_is_ruled_out():
     position = large(1)
-    found = [advise(position, seed=6), advise(position, seed=1, shots=3)]
+    found = [advise(position, prior="uniform", **asked) for asked in ({"seed": 6}, {"seed": 1, "shots": 3})]
     for advice in found:
         chances = advice.posterior.probability
         assert chances["D14"] == pytest.approx(0.24, abs=0.03)
@@ -182,7 +182,7 @@ def test_exact_is_refused_with_its_cost():
 def test_the_command_warns_where_the_error_stays_large(cli, monkeypatch):
     monkeypatch.setattr(methods, "Ladders", lambda guess, seeds, _: tempering.Ladders(guess, seeds, 0))
     monkeypatch.setattr(tempering, "_FIRST_MEASURED", 8)
-    command = f"advise '{KNOWN[2]['position']}' {KNOWN[2]['flags']}"
+    command = f"advise --prior uniform '{KNOWN[2]['position']}' {KNOWN[2]['flags']}"
     found = cli(f"{command} --json").json
     assert found["error"] > effort.ROUGH and "rough" in found["warning"]
     assert found["warning"] in cli(command).out
@@ -190,7 +190,7 @@ def test_the_command_warns_where_the_error_stays_large(cli, monkeypatch):
 
 def test_the_command_says_how_long_a_count_will_take(cli, monkeypatch):
     monkeypatch.setattr(output, "_NOTICED", 0)
-    done = cli("advise '' --size 16x16 --fleet 5,4,3,3,2 --exact --json --agent density")
+    done = cli("advise '' --size 16x16 --fleet 5,4,3,3,2 --exact --json --agent density --prior uniform")
     assert done.json["exact"] and "Counting exactly, for roughly" in done.err
 
 

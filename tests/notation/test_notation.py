@@ -22,7 +22,7 @@ SMALL = Rules.load(size="4x5", fleet="3,2")
 @pytest.mark.parametrize("case", TYPED, ids=range(len(TYPED)))
 def test_typed_inputs(cli, case):
     def advise(text):
-        return cli(f"advise --json --agent density {case['flags']} --", text)
+        return cli(f"advise --json --prior uniform --agent density {case['flags']} --", text)
 
     if "error_names" in case:
         assert advise(case["typed"]).refuses(case["error_names"])

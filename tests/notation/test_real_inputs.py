@@ -29,7 +29,9 @@ TURNS = (
 def test_real_inputs(cli, tmp_path, case):
     def run(text, form="--json"):
         (path := tmp_path / "input.txt").write_text(text, encoding="utf-8")
-        command = "replay density --fleets" if "fleets" in case else "advise --agent density --file"
+        command = (
+            "replay density --fleets" if "fleets" in case else "advise --prior uniform --agent density --file"
+        )
         return cli(f"{command} {shlex.quote(str(path))} {form} {case['flags']}")
 
     found = run(case.get("typed", case.get("fleets")), "" if "advises" in case else "--json")
@@ -194,7 +196,7 @@ def test_mistakes_in_logs_are_named(text, named):
 @pytest.mark.parametrize(
     ("text", "cure"),
     [
-        ("J10 hit destroyer, J9 hit destroyer", "write J9 sunk destroyer"),
+        ("J10 hit destroyer, J9 hit destroyer", "to J9 sunk destroyer"),
         ("A1 hit, A2 hit, B1 miss, B2 miss, A3 miss", "--feedback silent"),
     ],
 )

@@ -77,7 +77,7 @@ def test_undo_and_delete(cli, tmp_path):
     assert cli("profile add Ann --json --fleets", tmp_path / "fleets.txt").json["added"] == 2
     assert [cli("profile undo Ann --json").json["games"] for _ in range(2)] == [1, 0]
     assert cli("profile undo Ann").refuses("no game")
-    assert cli("advise --profile Ann --json").json["exact"]
+    assert cli("advise --profile Ann --prior uniform --json").json["exact"]
     assert cli("advise --profile Anne").refuses("unknown profile", "Ann")
     cli("profile delete Ann")
     assert cli("advise --profile Ann").refuses("unknown profile", "profile add")

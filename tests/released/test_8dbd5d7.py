@@ -45,7 +45,7 @@ def rule_file():
 
 def model_and_ensemble_weights():
     agent = "ensemble:weights=small.json,model=small.onnx"
-    return ask(f"advise '{SHOTS}' {SMALL} --explain --agent {agent}")["explanation"]
+    return ask(f"advise '{SHOTS}' {SMALL} --explain --prior uniform --agent {agent}")["explanation"]
 
 
 def model_trained_further():
@@ -69,11 +69,13 @@ def policies():
 
 def one_board_game():
     path = next(Path("games").glob("*.txt"))
-    return only(ask(f"advise --file {path} {SMALL} --agent density"), "layouts", "probability")
+    return only(
+        ask(f"advise --file {path} {SMALL} --prior uniform --agent density"), "layouts", "probability"
+    )
 
 
 def two_board_game():
-    advice = ask("advise --file two-boards.json --agent density")
+    advice = ask("advise --file two-boards.json --prior uniform --agent density")
     run("profile add Bo --game two-boards.json")
     recorded = sunkcost.Profile.open("Bo").games()
     kept = only(advice, "layouts", "probability", "mine", "incoming", "turn", "guns", "winner")
@@ -92,7 +94,7 @@ def web_game():
 
 
 def profile_with_a_lost_game():
-    odds = ask(f"advise '{SHOTS}' {SMALL} --profile Ann --agent density")["probability"]
+    odds = ask(f"advise '{SHOTS}' {SMALL} --profile Ann --prior uniform --agent density")["probability"]
     return [ask(f"profile show Ann {SMALL}"), only(ask(f"profile show Ann {ODD}"), "fleets"), odds]
 
 

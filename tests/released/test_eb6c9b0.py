@@ -39,11 +39,12 @@ def rule_file():
 def fleet_and_position_files():
     fleets = [ask(f"replay random {SMALL} --fleets fleets.txt --game {n}")["sides"][0] for n in range(5)]
     assert [side["target"] for side in fleets] == Path("fleets.txt").read_text().splitlines()
-    return ask(f"advise --file advised.txt {SMALL} --agent density")
+    return ask(f"advise --file advised.txt {SMALL} --prior uniform --agent density")
 
 
 def model_and_ensemble_weights():
-    return ask(f"advise '{SHOTS}' {SMALL} --explain --agent ensemble:weights=small.json,model=small.onnx")
+    agent = "ensemble:weights=small.json,model=small.onnx"
+    return ask(f"advise '{SHOTS}' {SMALL} --explain --prior uniform --agent {agent}")
 
 
 def model_trained_further():
@@ -99,7 +100,7 @@ def stopped_gate():
 def profile():
     games = sunkcost.Profile.open("ann").games()
     listed = [[game.rules.to_json(), str(game.fleet), str(game.incoming)] for game in games]
-    odds = ask(f"advise '{SHOTS}' {SMALL} --profile Ann --agent density")
+    odds = ask(f"advise '{SHOTS}' {SMALL} --profile Ann --prior uniform --agent density")
     return [listed, ask(f"profile show Ann {SMALL}"), odds, ask(f"place {SMALL} --profile Ann --seed 1")]
 
 
@@ -109,7 +110,7 @@ def terminal_game():
     assert not differences(*(json.loads(Path(name).read_text()) for name in ("game.json", "again.json")))
     run("play --resume game.json", "D1 D2\nresign\n")
     resumed = json.loads(Path("game.json").read_text())
-    return [session.commitment, resumed, ask("review game.json --agent density")]
+    return [session.commitment, resumed, ask("review game.json --prior uniform --agent density")]
 
 
 def web_game():

@@ -1,14 +1,16 @@
 """Two boards: the turns against `Game`, and the chance of winning against duels played one by one."""
 
 import random
+from types import SimpleNamespace
 
 import naive
 import numpy as np
 import pytest
 
-from sunkcost import Fleet, InputError, Position, Race, Rules, place
+from sunkcost import Fleet, InputError, Position, Race, Referee, Rules, place
 from sunkcost.agents.registry import make_agent
 from sunkcost.agents.seat import Seat
+from sunkcost.forecast.person import Person
 from sunkcost.forecast.winning import WORK, prospects
 from sunkcost.game.turns import Game, Turn, volley_size
 from sunkcost.inference.batch import Batch
@@ -144,3 +146,35 @@ def test_the_chart_of_a_review_is_bounded_by_the_game(monkeypatch):
     monkeypatch.setattr("sunkcost.session.race._CHART_WORK", 3 * SMALL.cells)
     race = Race.of("A1 m, A2 m, A3 m, A4 m, B1 m", "A1-A3 B1-B2 C2-C3", "D1 D2 D3 D4 C1", rules=SMALL)
     assert [point.shots for point in race.review("density").swing] == [0, 2, 4, 5]
+
+
+@pytest.mark.parametrize(("agent", "style"), [("memory", [0, 1]), ("parity", [2, 3]), ("density", [5])])
+def test_a_persons_style_is_read_from_their_shots(agent, style):
+    seat, referee = Seat(make_agent(agent, Rules.load())), Referee(Fleet.parse(FLEET))
+    seat.begin_game(1)
+    for _ in range(35):
+        referee.fire(*seat.shoot(referee.position, 1))
+    assert (
+        Person(referee.position).shares[style].sum()
+        > 0.6
+        > Person(Position(Rules.load())).shares[style].sum()
+    )
+
+
+def test_against_a_person_no_shot_of_theirs_moves_the_chance_far():
+    shots = ["E5", "F6", "D4", "C3"]
+    *misses, hit = np.diff([Race.of("", FLEET, shots[:n], first=None).prospects().win for n in range(5)])
+    assert min(misses) > -0.08 and hit < 0.05
+
+
+def test_my_side_needs_the_shots_that_the_belief_leaves(monkeypatch):
+    race = Race.of("", "A1-A3 B1-B2 C2-C3", rules=SMALL)
+    before = race.prospects("density")
+    model = SimpleNamespace(layers=[0], shots_left=lambda inputs: np.full(len(inputs), 8.0))
+    monkeypatch.setattr("sunkcost.forecast.winning.Model.load", lambda *_, **__: model)
+    after = race.prospects("density")
+    assert (
+        after.shots_left == pytest.approx(8, abs=0.1)
+        and before.shots_left > 9
+        and after.win > before.win + 0.1
+    )

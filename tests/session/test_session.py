@@ -4,12 +4,13 @@ import random
 
 import pytest
 
-from sunkcost import Fleet, InputError, Position, Rules, place
+from sunkcost import Fleet, InputError, Position, Rules, place, posterior
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.contest import Contest
 from sunkcost.game.turns import Game
 from sunkcost.inference.tables import tables
 from sunkcost.opponents.profiles import Profile
+from sunkcost.session.computer import Computer
 from sunkcost.session.play import ENGINE, PERSON, Session
 from sunkcost.session.tally import announcements, tally, untold, worked_out
 from sunkcost.session.watch import Exhibition
@@ -154,3 +155,42 @@ def test_a_sunk_ship_is_worked_out_only_while_the_entries_leave_no_doubt():
     assert str(worked_out(slip)) == "F3 miss, G3 hit, H3 sunk destroyer"
     assert worked_out(mended) == mended
     assert [shot.name for shot in untold(mended)[2]] == ["cruiser", "submarine", "destroyer"]
+
+
+def test_a_view_is_plain_json():
+    session = Session.start(rules=Rules.load(**SMALL, turns="salvo"), seed=1)
+    view = session.play(range(session.game.guns))
+    assert view == json.loads(json.dumps(view))
+
+
+def test_the_engine_takes_a_person_for_a_stranger_and_another_agent_not():
+    rules = Rules.load(**SMALL)
+    odds = {prior: posterior("", rules=rules, prior=prior).grid.ravel() for prior in ("stranger", "uniform")}
+    faced = {
+        "stranger": Session.start(None, "exact", rules=rules).thoughts(),
+        "uniform": Computer("exact", rules, 0, 0).heatmap(Position(rules)),
+    }
+    for prior, heat in faced.items():
+        assert heat == pytest.approx(odds[prior] / odds[prior].max(), abs=0.04)
+    assert faced["stranger"] != pytest.approx(faced["uniform"], abs=0.08)
+
+
+def test_hints_and_the_review_believe_what_the_engines_placer_does(cli, tmp_path):
+    def reviewed(level, profile=None):
+        session = Session.start(None, level, rules=rules, profile=profile, seed=1)
+        hinted = posterior("", rules=rules, prior=session.race.prior).probability["A1"]
+        session.play("A1")
+        session.resign()  # The profile now has this game too.
+        session.save(tmp_path / "game.json")
+        [step] = cli("review --json", tmp_path / "game.json").json["steps"]
+        assert step["chance"] == pytest.approx(hinted)
+        return hinted
+
+    rules = Rules.load(**SMALL)
+    for level, prior in (("density", "uniform"), ("adaptive", "hidden")):
+        assert reviewed(level, "Ann") == pytest.approx(
+            posterior("", rules=rules, prior=prior).probability["A1"]
+        )
+        Profile.open("Ann").delete()
+    first, second = (reviewed("adaptive", "Ann") for _ in range(2))
+    assert second < first / 10

@@ -3,6 +3,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
+from unittest.mock import ANY
 
 import pytest
 from fastapi.testclient import TestClient
@@ -74,7 +75,7 @@ def test_both_boards_come_back_with_the_turn_and_the_chance_of_winning(client, m
     shown = post(client, "position", body).json()["race"]
     assert (shown["turn"], shown["last"]) == ("them", "them")
     assert [shot["text"] for shot in shown["latest"]] == ["C1 hit", "C2 sunk 2"]
-    assert post(client, "win", body).json() == race.prospects().to_json()
+    assert post(client, "win", body).json() == race.prospects().to_json() | {"against": "person"}
     parts = [post(client, "swing", body | {"start": start}).json() for start in (0, 1)]
     assert [part["next"] for part in parts] == [1, None]
     assert [part["rounds"] for part in parts] == [[point._asdict()] for point in race.swing()]
@@ -114,7 +115,7 @@ def test_text_is_read_in_the_labels_and_answers_keep_a1():
     with pytest.raises(InputError, match="А4"):
         ask("position", {"rules": rules, **kept, "incoming": "A1 A2 A3 C1 C2 E5"})
     # The two positions are equal, but for their labels.
-    question = {"position": "B1 miss", "labelled": False}
+    question = {"position": "B1 miss", "labelled": False, "prior": "uniform"}
     plain, labelled = (ask("advise", question | {"rules": each}) for each in (SMALL, rules))
     assert plain["shots"] == labelled["shots"] and (plain["reason"][:2], labelled["reason"][:2]) == (
         "C3",
@@ -149,7 +150,11 @@ def test_the_table_answers_as_the_server_does(client):
     for path, answer in ((f"games/{game}", fired), ("options", ask("options"))):
         assert json.loads(json.dumps(answer)) == client.get(f"/api/{path}").json()
     for path, body, code in (
-        ("odds", {"position": "B1 miss, A2 miss, A1 hit, F6 miss"}, {"code": "impossible", "entry": 2}),
+        (
+            "odds",
+            {"position": "B1 miss, A2 miss, A1 hit, F6 miss"},
+            {"code": "impossible", "entry": 2, "suspects": ANY},
+        ),
         ("odds", {"seed": "1"}, {"code": "bad-body", "key": "seed"}),
         ("odds", {"prior": "humane"}, {"code": "unknown", "what": "prior"}),
         ("choose", {"rules": SMALL, "agent": "cnn"}, {"code": "not-trained"}),
@@ -162,6 +167,19 @@ def test_the_table_answers_as_the_server_does(client):
         assert answer.json() == {"detail": refused.value.cause, **code}
     with pytest.raises(InputError, match="no route"):
         ask("advice")
+
+
+def test_the_belief_is_a_strangers_or_a_mix_or_that_of_a_game_against_the_engine():
+    game = ask("games", NEW_GAME | {"level": "adaptive"})
+    asked = [{}, {"prior": "edge+spread"}, {"game": game["id"]}]
+    priors = [ask("odds", {"rules": SMALL, **each})["prior"] for each in asked]
+    assert priors == ["stranger", "edge+spread", "hidden"] and game["prior"] == "hidden"
+    assert not ask("choose", {"rules": SMALL, "agent": "density"})["follows_belief"]
+
+
+def test_an_impossible_position_comes_with_its_suspects(client):
+    answer = post(client, "odds", {"position": "C3 sunk"}).json()
+    assert answer["suspects"] == [{"entry": 0, "change": "C3 miss", "chance": 1.0}]
 
 
 def test_advice_follows_a_profile_that_has_changed(client):
@@ -290,7 +308,7 @@ def test_no_body_causes_a_500(client, data):
     path = data.draw(st.sampled_from([path for path in ROUTES if "rules" in ROUTES[path].body.model_fields]))
     body = ROUTES[path].body.example() | {"rules": {"size": "6x7", "fleet": "3,2"}}
     body[data.draw(st.sampled_from(list(ROUTES[path].body.model_fields)))] = data.draw(JUNK)
-    assert post(client, path, body).status_code in (200, 201, 422)
+    assert post(client, path, body).status_code in (200, 201, 404, 422)
 
 
 @pytest.mark.parametrize(

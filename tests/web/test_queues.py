@@ -120,11 +120,11 @@ async def test_costly_requests_hold_up_no_cheap_one(server):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize(("route", "prior"), [("choose", "uniform"), ("odds", "human")])
-async def test_searches_and_odds_under_a_prior_hold_up_no_plain_odds(server, route, prior):
+@pytest.mark.parametrize(("route", "profile"), [("choose", None), ("odds", "Ann")])
+async def test_searches_and_odds_under_a_profile_hold_up_no_plain_odds(server, route, profile):
     async with server.running():
         server.queues[Work.SEARCH, False].length = 1
-        await server.fill(route, Work.SEARCH, SMALL, prior=prior)
+        await server.fill(route, Work.SEARCH, SMALL, profile=profile)
         assert await server.call("odds", {"rules": SMALL}).status() == 200
 
 

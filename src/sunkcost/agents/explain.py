@@ -66,7 +66,8 @@ class Explanation:
             for source, percent in zip(self.sources, self.percents, strict=True)
         ]
         left_out = [{"name": name, "reason": reason} for name, reason in self.left_out.items()]
-        return {"sources": sources, "blend": by_name(self.blend), "left_out": left_out}
+        maps = {"sources": sources, "blend": by_name(self.blend), "left_out": left_out}
+        return {**maps, "follows_belief": Ensemble.follows_belief}
 
 
 def explainable(agent: AgentSpec, rules: Rules) -> AgentSpec:

@@ -92,6 +92,12 @@ def built_in_name(spec: AgentSpec) -> str | None:
     return name if name in AGENTS else None
 
 
+def own_option(spec: AgentSpec | None, key: str) -> str | None:
+    """What the spec of a built-in agent gives for one of its options."""
+    options = dict(specs.split(unlabelled(str(spec)))[1]) if spec and built_in_name(spec) else {}
+    return options.get(key) or None
+
+
 def is_ensemble(spec: AgentSpec) -> bool:
     """Whether it is a built-in one. This neither makes the agent nor imports its class."""
     return (built_in_name(spec) or "").startswith("ensemble")

@@ -89,13 +89,13 @@ def waters(title: str, position: Position, fleet: Fleet | None) -> Text:
     return titled(title, drawn, f"\nAfloat: {forms or 'none'}{left}")
 
 
-def chart(swing: Sequence["Swing"]) -> list[str]:
+def chart(swing: Sequence["Swing"], title: str) -> list[str]:
     known = [(point.shots, point.win) for point in swing if point.win is not None]
     if len(known) < 2:
         return []
     width = min(len(known), _CHART_WIDTH)
     heights = [round(_CHART_STEPS * known[n * (len(known) - 1) // (width - 1)][1]) for n in range(width)]
-    lines, stride = ["Your chance of winning, turn by turn:"], min(_CHART_WIDTH // width, 3)
+    lines, stride = [title], min(_CHART_WIDTH // width, 3)
     for level in range(_CHART_STEPS, -1, -1):
         label = f"{level / _CHART_STEPS:.0%}" * (level % 4 == 0)
         blank = "." if 2 * level == _CHART_STEPS else " "

@@ -10,14 +10,13 @@ from typing import Any
 from rich.console import RenderableType
 from rich.table import Table
 
-from sunkcost.advice import Advice, advise
+from sunkcost.advice import DEFAULT_AGENT, Advice, advise, belief_for
 from sunkcost.agents.registry import agent_label, make_agent
 from sunkcost.cli import board
 from sunkcost.cli.output import counting_shown, table
-from sunkcost.forecast.winning import Prospects
-from sunkcost.game import ISLAND, Rules
+from sunkcost.forecast.winning import AGAINST, Prospects, shooter
+from sunkcost.game import ISLAND, Position, Rules
 from sunkcost.inference.belief import Belief
-from sunkcost.opponents.learning import believed
 from sunkcost.opponents.profiles import is_new
 from sunkcost.plots import plot_heatmaps
 from sunkcost.review import Review, Step, review
@@ -33,28 +32,32 @@ _BASES = {
     "rough": ", by a rough estimate: `sunkcost train-forecast` learns a better one for these rules.",
 }
 _ENDS = {"you": "You have won.", "them": "They have won.", "draw": "A draw: both sides are out of shots."}
+_UNFOLLOWED = "{} chooses without the prior or any profile, which only the odds and the shots left follow."
 _BAR = 20
 
 
 @dataclass(frozen=True)
 class Asking:
-    """How every question about one game is asked. Each field after the rules is an option of `advise`."""
+    """How every question about one game is asked. Each field after the first is an option of `advise`."""
 
-    rules: Rules
+    game: OneBoard
     agent: str | None = None
     shots: int | None = None
     profile: str | None = None
-    prior: str = "uniform"
+    prior: str | None = None
     against: str | None = None
     exact: bool = False
 
     @cached_property
     def belief(self) -> Belief:
-        return believed(self.rules, self.prior, self.profile)
+        return belief_for(self.game.rules, self.agent, self.prior, self.profile, known=self.game.prior)
 
-    def check(self) -> None:
-        """Refuse at the start what would otherwise stop the game later."""
-        _ = self.belief, [make_agent(agent, self.rules) for agent in (self.agent, self.against) if agent]
+    def caveat(self) -> list[str]:
+        """A line if the agent chooses without the belief. A wrong name is refused before the game."""
+        rules = self.game.rules
+        follows = make_agent(self.agent or DEFAULT_AGENT, rules).follows_belief
+        shooter(self.against or AGAINST, Position(rules))
+        return [] if self.belief.is_uniform or follows else [_UNFOLLOWED.format(self.agent)]
 
     def advice(self, game: OneBoard, guns: int | None) -> Advice:
         with counting_shown():
@@ -120,6 +123,7 @@ def _explained(advice: Advice, agent: str | None, seed: int) -> tuple[dict[str, 
     found = explain(advice.position, own or "ensemble", seed=seed)
     title = f"The maps that {own} blends:" if own else "A second opinion, from the maps of the ensemble:"
     notes = [f"The source {name} is left out: {reason}." for name, reason in found.left_out.items()]
+    notes += ["The maps take no account of the prior or any profile."] * (not advice.batch.is_uniform)
     maps = board.maps(found, advice.cells)
     lines: Lines = [title, "", maps, "Each map is scaled so that its best cell is 99.", *notes, ""]
     return found.to_json(), lines, partial(found.plot, ringed=advice.cells)
@@ -134,6 +138,7 @@ def _advice(advice: Advice) -> list[RenderableType]:
         return [*lines, "The fleet is sunk."]
     lines += afloat(advice)
     lines += [f"Best {'volley' if len(advice.cells) > 1 else 'shot'}: {shots(advice)}, by {advice.agent}"]
+    lines += [_UNFOLLOWED.format(advice.agent)] * (not advice.follows_belief and not advice.batch.is_uniform)
     lines += [f"Shots left: {outlook.shots_left:.1f} on average, counting from now{_BASES[outlook.estimate]}"]
     if rules.limit:
         lines += [_finishing(advice, rules.limit)]
@@ -144,11 +149,11 @@ def _advice(advice: Advice) -> list[RenderableType]:
     if costs:
         doubt = f" (give or take {outlook.error:.1f})" if outlook.error > 0.01 else ""
         lines += [f"Runners-up, with the shots that each adds{doubt}: {', '.join(costs)}"]
-    if posterior.exact:
-        odds = f"The odds are exact. Layouts left: {posterior.layouts:,}"
-    else:
-        odds = f"The odds are sampled, with a standard error of at most {100 * posterior.error:.2f} points."
-    return [*lines, *filter(None, (outlook.reason, odds, posterior.warning))]
+    error = f"sampled, with a standard error of at most {100 * posterior.error:.2f} points"
+    under = "" if advice.batch.is_uniform else f" under the prior {posterior.prior}"
+    count = f" Layouts left: {posterior.layouts:,}" if posterior.layouts else ""
+    odds = f"The odds{under} are {'exact' if posterior.exact else error}.{count}"
+    return [*lines, *filter(None, (outlook.reason, posterior.habit, odds, posterior.warning))]
 
 
 def _finishing(advice: Advice, limit: int) -> str:
@@ -212,24 +217,30 @@ def _standing(race: Race, found: Prospects, mine: float | None) -> list[str]:
     left = f"{mine or found.shots_left:.0f} for you, {found.their_shots_left:.0f} for them"
     bar = "#" * round(_BAR * found.win)
     return [
-        f"Chance of winning [{bar:-<{_BAR}}] {chance}{draw}, if they shoot like {agent_label(race.against)}.",
+        f"Chance of winning [{bar:-<{_BAR}}] {chance}{draw}, {_assumption(race)}.",
         f"Shots left: about {left}. {turn}",
     ]
+
+
+def _assumption(race: Race) -> str:
+    return f"if they shoot like {'a person' if race.against == AGAINST else agent_label(race.against)}"
 
 
 def reviewed(
     game: OneBoard,
     agent: str | None,
     against: str | None,
-    prior: str,
+    prior: str | None,
     profile: str | None,
     progress: Progress,
 ) -> tuple[dict[str, Any], Lines]:
     """As JSON and as text."""
     asked: dict[str, Any] = {"seed": game.seed or 0, "prior": prior, "profile": profile, "progress": progress}
     if isinstance(game, Race) and game.position.shots:
-        both = game.review(agent, against=against, **asked)
-        return both.to_json(), [*_steps(both.yours, game.rules), "", *summary(both, game.rules)]
+        race = replace(game, against=against or game.against)
+        both = race.review(agent, **asked)
+        lines = [*_steps(both.yours, race.rules), "", *summary(both, race)]
+        return {**both.to_json(), "against": race.against}, lines
     found = review(game.position, agent, **asked)
     return found.to_json(), _steps(found, game.rules)
 
@@ -256,14 +267,15 @@ def _steps(found: Review, rules: Rules) -> Lines:
     ]
 
 
-def summary(found: RaceReview, rules: Rules) -> Lines:
+def summary(found: RaceReview, race: Race) -> Lines:
     def row(who: str, side: Review) -> list[str]:
         figures = f"{side.shots_left:.1f}", f"{side.shots_par:.1f}", f"{side.shots_lost:+z.1f}"
-        return [who, _worst(side, rules, 3), str(len(side.steps)), *figures, f"{side.shots_luck:+z.1f}"]
+        return [who, _worst(side, race.rules, 3), str(len(side.steps)), *figures, f"{side.shots_luck:+z.1f}"]
 
     rows = (row(who, side) for who, side in (("You", found.yours), ("They", found.theirs)) if side.steps)
     totals = table(("", "worst shots", "fired", "left", "par", "lost", "luck"), rows, text_columns=2)
-    return [totals, "Shots fired + left = par + lost by choices - luck.", "", *board.chart(found.swing)]
+    chart = board.chart(found.swing, f"Your chance of winning, turn by turn, {_assumption(race)}:")
+    return [totals, "Shots fired + left = par + lost by choices - luck.", "", *chart]
 
 
 def _worst(found: Review, rules: Rules, count: int) -> str:

@@ -36,10 +36,10 @@ Fleets = Annotated[Path | None, Option(help="A file of fleets, as lines or grids
 Signs = Annotated[str | None, Option(help='A grid\'s own signs, such as "unshot=~ miss=! hit=* sunk=D".')]
 Plot = Annotated[Path | None, Option(help="Also draw a chart, to a .png, .svg or .pdf file.")]
 Prior = Annotated[
-    str, Option(help="How fleets are placed: uniform, human or hidden. Add :apart=0.8 if 80% never touch.")
+    str | None, Option(help="Who hid the fleet: uniform for a random placer. [default: stranger]")
 ]
 Profile = Annotated[str | None, Option(help="Use what is known of this opponent's habits.")]
-Against = Annotated[str | None, Option(help="The agent that the opponent shoots like. [default: density]")]
+Against = Annotated[str | None, Option(help="An agent that the opponent shoots like. [default: person]")]
 Pool = int | str | None
 GivenRules = dict[str, Any]
 """The rule options that were typed, as arguments of `Rules.load`."""

@@ -30,7 +30,7 @@ def advise(
     file: Annotated[str | None, Option(help="Read a position or a saved game; - for stdin.")] = None,
     agent: Chooser = None,
     shots: Annotated[int | None, Option(help="How many shots. [default: 1; in Salvo, a full volley]")] = None,
-    prior: o.Prior = "uniform",
+    prior: o.Prior = None,
     profile: o.Profile = None,
     exact: Annotated[bool, Option("--exact", help="Wait for exact odds rather than sampling.")] = False,
     explain: Annotated[bool, Option("--explain", help="Show the costs, and an ensemble's maps.")] = False,
@@ -60,6 +60,7 @@ def advise(
     if agent is None and len(game.rules.fleet) <= 5:
         _compile_first_advice()
 
+    from sunkcost.agents.registry import own_option
     from sunkcost.cli import figures, terminal
     from sunkcost.session.race import Race, own_fleet
 
@@ -74,7 +75,8 @@ def advise(
         raise InputError("--incoming, --against and --first need your own fleet: give it with --mine")
     # An opponent could learn shots that never vary.
     game = _seeded(game, seed, secrets.randbelow(10**9) if interactive else 0)
-    asking = figures.Asking(game.rules, agent, shots, profile, prior, against, exact)
+    prior, profile = prior or own_option(agent, "prior"), profile or own_option(agent, "profile")
+    asking = figures.Asking(game, agent, shots, profile, prior, against, exact)
     if interactive:
         terminal.advise_game(game, asking)
         return
@@ -156,7 +158,7 @@ def review(
     file: Annotated[str, Argument(help="A list of shots, or a saved game; - for stdin.")],
     agent: Chooser = None,
     against: o.Against = None,
-    prior: o.Prior = "uniform",
+    prior: o.Prior = None,
     profile: o.Profile = None,
     seed: Seed = None,
     signs: o.Signs = None,

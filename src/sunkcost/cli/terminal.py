@@ -12,8 +12,9 @@ import oslex
 from sunkcost.cli import board, figures
 from sunkcost.cli.figures import Asking
 from sunkcost.cli.output import progress_bar, show
-from sunkcost.errors import InputError, within
-from sunkcost.game import ISLAND, Rules, Shot
+from sunkcost.errors import ImpossiblePosition, InputError, within
+from sunkcost.game import ISLAND, Position, Rules, Shot
+from sunkcost.inference.possible import check_possible, has_layout
 from sunkcost.notation.cells import with_labels_of
 from sunkcost.notation.shots import parse_cells, parse_shot
 from sunkcost.session.advised import Advised
@@ -25,6 +26,7 @@ from sunkcost.session.tally import announcements
 
 _ADVISE_HELP = """m, h or s   the proposed shot was a miss, a hit, or sank a ship
 {cell} h        you shot somewhere else
+fix {cell} h    that earlier shot had another result; or name a second cell, to move it there
 why         what the proposed shot and its rivals cost
 shots N     the size of your volleys from now on
 u           undo
@@ -45,12 +47,12 @@ _HASH = "import hashlib, sys; print(hashlib.sha256(sys.argv[1].encode()).hexdige
 
 def advise_game(game: OneBoard, asking: Asking) -> None:
     """Propose a shot, take its result, and go on until the game is over or the person stops."""
+    check_possible(game.position, asking.belief)
     history, drawn = [Advised.start(game, asking.shots)], None
     # A file keeps its format, so a game that gains its second board moves to a new one.
     files = defaultdict[type, SaveFile](lambda: SaveFile("advise", new_path("advise")))
-    asking.check()
     figures.note_if_new(asking.profile, game.rules)
-    show(_help(history[0]), "")
+    show(_help(history[0]), *asking.caveat(), "")
     with _until_stopped():
         while not history[-1].game.over:
             now = history[-1]
@@ -91,7 +93,7 @@ def _propose(now: Advised, asking: Asking) -> Advised:
         show(*asking.standing(replace(race, first=None) if now.skipping else race, advice.shots_left)[1])
     left = "" if race else f"About {advice.shots_left:.0f} to go. "
     shot = f"{left}Shot {len(now.position.shots) + 1}: fire at {figures.shots(advice)}"
-    show(*filter(None, (advice.outlook.reason, shot)))
+    show(*filter(None, (advice.posterior.habit, advice.outlook.reason, shot)))
     return replace(now, volley=tuple(advice.cells), answered=answered)
 
 
@@ -118,22 +120,63 @@ def _enter(line: str, history: list[Advised], asking: Asking) -> None:
             show(f"Your fleet: {fleet.text(labelled=True)}", _TWO_BOARDS.format(cell=rules.label(0)))
         case ["skip"] if now.is_their_turn:
             history[-1] = replace(now, skipping=True)
+        case ["fix", *_]:
+            _fix(rest, history, asking)
         case [word, *_] if word == "they" or now.is_their_turn:
-            history.append(now.after_theirs(parse_cells(rest if word == "they" else line, rules)))
+            history.append(now.after_theirs(rest if word == "they" else line))
             show(f"They fire: {_told(history[-1].shots_since(now), rules)}")
         case _:
-            history.append(now.after(_read_shot(line, now)))
+            # A first word with a digit is a cell, but `s2` alone is a sinking.
+            names_cell = re.match(r"\S*[0-9]", line) and not re.fullmatch(r"[sS][0-9]+", line)
+            shot = _read_shot(line if names_cell else f"{rules.label(now.volley[0])} {line}", now.position)
+            then, history[-1] = now.after(shot), replace(now, refused=shot)
+            _check(then, asking)
+            history[-1:] = replace(now, refused=None), then
 
 
-def _read_shot(line: str, now: Advised) -> Shot:
-    """A result for the proposed cell, or a cell and its result; then any detail that the rules give."""
-    rules = now.game.rules
-    # A first word with a digit is a cell, but `s2` alone is a sinking.
-    names_cell = re.match(r"\S*[0-9]", line) and not re.fullmatch(r"[sS][0-9]+", line)
-    shot = parse_shot(line if names_cell else f"{rules.label(now.volley[0])} {line}", rules)
+def _fix(words: str, history: list[Advised], asking: Asking) -> None:
+    """Change an entry's result or its cell. If the last was refused, it is taken as soon as it can be."""
+    now, rules, parts = history[-1], history[-1].game.rules, words.split()
+    told = now.position.after(now.refused) if now.refused else now.position
+    if len(parts) < 2:
+        raise InputError(f"name a shot and its true result or cell, as in: fix {rules.label(0)} h")
+    cells, wrong = [shot.cell for shot in told.shots], rules.parse_label(parts[0])
+    if wrong not in cells:
+        raise InputError(f"you have not entered a shot at {rules.label(wrong)}")
+    entry = cells.index(wrong)
+    try:
+        shot = told.shots[entry]._replace(cell=rules.parse_label(" ".join(parts[1:])))
+    except InputError:
+        shot = _read_shot(words, told.prefix(entry))
+    is_earlier = entry < len(now.position.shots)
+    then = now.fixed(entry, shot) if is_earlier else now.after(shot)
+    if is_earlier and now.refused and has_layout(told.changed(entry, shot)):
+        then = replace(now, game=then.game).after(now.refused)
+    _check(then, asking)
+    history.append(then)
+    show(f"Taken: {_told(then.shots_since(now), rules) or 'no change'}.")
+
+
+def _check(then: Advised, asking: Asking) -> None:
+    try:
+        check_possible(then.position, asking.belief)
+    except ImpossiblePosition as error:
+        if not error.suspects:
+            raise
+        (entry, change, _), rules = error.suspects[0], then.game.rules
+        was, shot = then.position.shots[entry], parse_shot(change, rules.unlabelled)
+        moved = f"{rules.label(was.cell)} {rules.label(shot.cell)}"
+        words = _told([shot], rules) if shot.cell == was.cell else moved
+        raise InputError(f"{error}. For the first, type: fix {words}") from None
+
+
+def _read_shot(line: str, before: Position) -> Shot:
+    """A cell and its result; then any detail that the rules give."""
+    rules = before.rules
+    shot = parse_shot(line, rules)
     if shot != Shot(shot.cell, shot.result):
         return shot
-    options = announcements(now.position, shot.cell, shot.result)
+    options = announcements(before, shot.cell, shot.result)
     if len(options) == 1:
         return options[0]
     details = ", ".join(_told([option], rules).split(maxsplit=2)[2] for option in options)
@@ -167,7 +210,7 @@ def play_game(session: Session, file: SaveFile, review: bool) -> None:
             with _until_stopped():
                 with progress_bar("Reviewing (Ctrl-C skips it)") as progress:
                     found = session.race.review(progress=progress)
-                show("", *figures.summary(found, session.rules))
+                show("", *figures.summary(found, session.race))
         except InputError as error:  # The game stands all the same.
             show(f"No review: {error}")
     _offer("Review it with", "review", file.path)
@@ -181,7 +224,7 @@ def _obey(line: str, session: Session) -> None:
         case "" | "?" | "help":
             show(_PLAY_HELP.format(cell=rules.label(0)), *[f"{ISLAND} is an island."] * bool(rules.blocked))
         case "hint":
-            asking = Asking(rules)
+            asking = Asking(session.race)
             advice = asking.advice(session.race, session.game.guns)
             cells = " ".join(map(rules.label, advice.cells))
             show(board.advised(advice), f"Chance of a ship in percent. Try {cells}.")

@@ -1,7 +1,7 @@
 """The chance of winning a game of two boards, found by playing both sides out.
 
-A quick stand-in for the champion plays my side, against fleets that agree with my position. An agent plays
-theirs against my own fleet, breaking its ties anew in each game. Whoever needs fewer turns wins. Mostly
+A quick stand-in for the champion plays my side, against fleets that agree with my position. A person or an
+agent plays theirs against my own fleet, with new luck in each game. Whoever needs fewer turns wins. Mostly
 neither side's turns depend on the other's, so each of my games is set against each of theirs. Only where a
 volley shrinks with the fleet must they be played in pairs.
 """
@@ -11,18 +11,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunkcost.agents.registry import AgentSpec, built_in_name, make_agent
+from sunkcost.agents.base import Agent
+from sunkcost.agents.registry import AGENTS, AgentSpec, built_in_name, make_agent
+from sunkcost.errors import InputError, unknown
+from sunkcost.forecast.model import Model, features
+from sunkcost.forecast.person import Person
 from sunkcost.forecast.playout import FEWEST_GAMES, Playout, affordable, drawn, listed
 from sunkcost.game import Fleet, Position, Rules
 from sunkcost.game.turns import Turn, keeps_turn, shots_in_hand, volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import Cases, split
-from sunkcost.inference.effort import is_crowded
+from sunkcost.inference.effort import Effort, is_crowded
+from sunkcost.inference.odds import odds
+from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
 
-AGAINST = "density"
+AGAINST = "person"
 """How an opponent is taken to shoot, unless more is known."""
 WORK = 5 * 10**6
 """About a fifth of a second."""
@@ -59,9 +65,9 @@ def prospects(
     work: int = WORK,
 ) -> Prospects:
     """Of a game that is not over, from my shots, theirs and my own fleet. I am side 0."""
-    rules, name = fleet.rules, built_in_name(against)
+    rules, name = fleet.rules, AGAINST if against == AGAINST else built_in_name(against)
     stand_in, slowness = _stand_in(rules)
-    against, quick = stand_in if name in _SEARCHERS else against, name in (*QUICK, *_SEARCHERS)
+    against, quick = stand_in if name in _SEARCHERS else against, name in (AGAINST, *QUICK, *_SEARCHERS)
     work = int(work / slowness)
     mine, theirs = Batch.of(sides[:1], seed).believing(belief), Batch.of(sides[1:], seed)
     cases = split(mine, by_name=True)
@@ -78,7 +84,7 @@ def prospects(
 
     def their_side(part: slice) -> Playout:
         hidden = own.repeat(len(seeds[part]), axis=0)
-        return Playout(theirs, split(theirs), hidden, make_agent(against, rules), seeds[part])
+        return Playout(theirs, split(theirs), hidden, shooter(against, sides[1]), seeds[part])
 
     lanes = their_games if quick else make_agent(against, rules).lanes
     parts = [slice(start, start + lanes) for start in range(0, their_games, lanes)]
@@ -87,16 +93,28 @@ def prospects(
     else:
         [ours] = _play([my_side(slice(None))], first[:1])
         [others] = np.dstack([_play([their_side(part)], first[1:]) for part in parts])
-    win, draw, error = _compare(ours[0], others[0], now.mover, paired)
+    ours = ours if belief.is_uniform else _informed(ours, cases)
+    ends = [np.where(shots <= (rules.limit or _NEVER), turns, _NEVER) for turns, shots in (ours, others)]
+    win, draw, error = _compare(ends[0], ends[1], now.mover, paired)
     left = ours[1].mean() - len(sides[0].shots), others[1].mean() - len(sides[1].shots)
     return Prospects(win, draw, error, *map(float, left))
+
+
+def shooter(against: AgentSpec, shots: Position) -> Agent:
+    """The opponent who has fired these shots."""
+    try:
+        return Person(shots) if against == AGAINST else make_agent(against, shots.rules)
+    except InputError as error:
+        if error.fields.get("what") == "agent":
+            raise unknown("agent", against, [AGAINST, *AGENTS]) from None
+        raise
 
 
 def quick_likeness(level: str) -> str:
     """An agent that shoots about like this one, and whose games take no time to speak of."""
     if built_in_name(level) in QUICK:
         return level
-    return "lattice" if built_in_name(level) in (*_SEARCHERS, "ensemble-hunt", "salvo") else AGAINST
+    return "lattice" if built_in_name(level) in (*_SEARCHERS, "ensemble-hunt", "salvo") else "density"
 
 
 def _stand_in(rules: Rules) -> tuple[str, float]:
@@ -141,8 +159,25 @@ def _play(sides: Sequence[Playout], first: Sequence[int | None], mover: int = 0)
             )
             turns[mover, games] += ~keeps_turn(rules, hit) & side.unhit[games].any(axis=1)
         mover = (mover + 1) % len(sides)
-    shots = np.array([side.shots for side in sides])
-    return np.stack([np.where(shots <= (rules.limit or _NEVER), turns, _NEVER), shots], axis=1)
+    return np.stack([turns, [side.shots for side in sides]], axis=1)
+
+
+def _informed(games: Array, cases: Cases) -> Array:
+    """My [(turns, shots), games], with fewer misses, so that the mean is the shots left under the belief.
+
+    The stand-in plays as if for uniform fleets, since the odds under a belief take ten times as long.
+    """
+    batch, (turns, shots) = cases.batch, games
+    model, found = Model.load(batch.rules, habits=True), odds(batch, Effort.ROUGH)
+    hits = batch.rules.ship_cells - (batch.boards.marks[0] >= HIT).sum()
+    misses, weights = shots - batch.boards.shots[0] - hits, cases.copies.astype(float) * found.totals
+    if not (model.layers and misses.any() and weights.any()):
+        return games
+    kept = min((np.average(model.shots_left(features(found)), weights=weights) - hits) / misses.mean(), 1)
+    rounding = np.random.default_rng(0).random((2, len(shots)))
+    saved = (misses * (1 - kept) + rounding[0]).astype(int)
+    each = 1 if batch.rules.turns == "again" else turns / (misses + hits)
+    return np.array([np.maximum(turns - (saved * each + rounding[1]).astype(int), 1), shots - saved])
 
 
 def _compare(ours: Array, others: Array, mover: int, paired: bool) -> tuple[float, float, float]:

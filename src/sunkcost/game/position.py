@@ -80,6 +80,10 @@ class Position:
     def after(self, shot: Shot) -> "Position":
         return replace(self, shots=(*self.shots, shot), pending=())
 
+    def changed(self, entry: int, shot: Shot) -> "Position":
+        """With another shot in the place of one."""
+        return replace(self, shots=(*self.shots[:entry], shot, *self.shots[entry + 1 :]))
+
     def prefix(self, shots: int) -> "Position":
         """The position as it stood after that many shots."""
         kept = self.shots[:shots]

@@ -6,10 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from sunkcost.errors import ImpossiblePosition, InputError
-from sunkcost.game import Position, Rules
+from sunkcost.errors import ImpossiblePosition, InputError, Suspect
+from sunkcost.game import Position, Rules, Shot
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import UNIFORM, Belief
 from sunkcost.inference.cases import split
+from sunkcost.inference.suspects import suspects
 from sunkcost.inference.witness import search
 
 
@@ -34,8 +36,8 @@ def check_fits(rules: Rules) -> None:
         raise InputError(f"the fleet does not fit on the board ({rules})")
 
 
-def check_possible(position: Position) -> None:
-    """Refuse a position that no fleet agrees with, naming the first entry that makes it so."""
+def check_possible(position: Position, belief: Belief = UNIFORM) -> None:
+    """Refuse a position that no fleet agrees with. The belief ranks the entries that may be wrong."""
     check_fits(position.rules)
     exists = has_layout(position, patient=True)
     if exists:
@@ -51,19 +53,26 @@ def check_possible(position: Position) -> None:
         raise InputError(
             f"a long search neither found a fleet that agrees nor ruled one out: check {culprit} for a slip"
         )
+    found = suspects(position, end - 1, belief)
     cure, tip = _cure(position.prefix(end))
     cause = f"{culprit} is impossible: no fleet agrees with the position up to there{cure}"
-    raise ImpossiblePosition(cause, end - 1, tip=tip)
+    if found:
+        tip += f". One change would mend it: {'; '.join(_worded(position, *each) for each in found)}"
+    listed = [Suspect(entry, shot.text(position.rules), float(chance)) for entry, shot, chance in found]
+    raise ImpossiblePosition(cause, end - 1, listed, tip=tip)
+
+
+def _worded(position: Position, entry: int, change: Shot, chance: float) -> str:
+    was, now = (shot.text(position.rules, labelled=True) for shot in (position.shots[entry], change))
+    where = f"entry {entry + 1}" if entry >= position.unordered else "the grid"
+    return f"{was} to {now} ({where}, {max(chance, 0.01):.0%} likely)"
 
 
 def _cure(position: Position) -> tuple[str, str]:
-    """A hint and a tip, if the last entry may be impossible only because a sinking went unsaid."""
-    rules, last = position.rules, position.shots[-1]
-    is_grid, sunk = len(position.shots) == position.unordered, last._replace(result="sunk")
+    """A hint and a tip, if the position may be impossible only because sinkings went unsaid."""
+    rules, is_grid = position.rules, len(position.shots) == position.unordered
     if (position.sunk is not None and is_grid) or rules.feedback == "silent":
         return "", ""
-    if not is_grid and last.result == "hit" and has_layout(position.prefix(-1).after(sunk)):
-        return f". If that shot sank the ship, write {sunk.text(rules, labelled=True)}", ""
     if not has_layout(replace(position, rules=replace(rules, feedback="silent"))):
         return "", ""
     if is_grid:

@@ -6,7 +6,7 @@ A profile holds games, not conclusions, so a later release can learn more from t
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -165,9 +165,11 @@ def before_game(seen: list[Fleet | Position], shots: Position) -> list[Fleet | P
     return seen
 
 
-def latest_searches(name: str, rules: Rules) -> list[Position]:
-    """The shots that are learned from, oldest game first."""
+def latest_searches(name: str, rules: Rules, before: str | None = None) -> list[Position]:
+    """The shots that are learned from, oldest game first: all, or those `before` the game with this id."""
     with _entries(existing(name), rules) as entries:
+        if before:
+            entries = reversed(list(takewhile(lambda each: each[1].game != before, list(entries)[::-1])))
         searches = (Position.parse(entry.incoming, own) for own, entry in entries if entry.incoming)
         return list(islice(searches, REMEMBERED))[::-1]
 

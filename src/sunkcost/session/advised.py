@@ -1,13 +1,11 @@
 """An advised game between two prompts, and what each entry makes of it."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sunkcost.errors import InputError
 from sunkcost.game import Fleet, Position, Shot, ending_in_volley
-from sunkcost.inference.possible import check_possible
-from sunkcost.session.incoming import answered
+from sunkcost.session.incoming import answered, fired_at
 from sunkcost.session.one_board import OneBoard
 from sunkcost.session.race import Race
 
@@ -23,11 +21,12 @@ class Advised:
     """How many shots of the volley have their results."""
     skipping: bool = False
     """Whether the person fires now, though the lists say that it is the opponent's turn."""
+    refused: Shot | None = None
+    """The latest entry, if it was impossible. It may be true, and wait only for an earlier one's fix."""
 
     @staticmethod
     def start(game: OneBoard, guns: int | None) -> "Advised":
         """A file with no shots may start many games, so only one that has begun keeps its id."""
-        check_possible(game.position)
         begun = game.position.shots or (isinstance(game, Race) and game.incoming.shots)
         return Advised(game if game.id and begun else replace(game, id=secrets.token_hex(8)), guns)
 
@@ -57,20 +56,24 @@ class Advised:
 
     def after(self, shot: Shot) -> "Advised":
         after = ending_in_volley(self.position.after(shot), self.answered + 1)
-        check_possible(after)
         left = tuple(cell for cell in self.volley if cell != shot.cell)[: len(self.volley) - 1]
         return Advised(replace(self.game, position=after), self.guns, left, self.answered + 1 if left else 0)
 
-    def after_theirs(self, cells: Sequence[int]) -> "Advised":
-        """The opponent fired at these cells. If nobody had fired yet, they began."""
+    def fixed(self, entry: int, shot: Shot) -> "Advised":
+        """With another shot in the place of one of the person's."""
+        return self._with(replace(self.game, position=self.position.changed(entry, shot)))
+
+    def after_theirs(self, shots: str) -> "Advised":
+        """The opponent fired these, which need only be cells. If nobody had fired yet, they began."""
         race = self.race
         if not race:
             raise InputError("give your own fleet first: type fleet and your ships, or fleet hidden")
-        if not cells:
+        incoming = fired_at(race.fleet, shots, race.incoming)
+        count = len(incoming.shots) - len(race.incoming.shots)
+        if not count:
             raise InputError(f"name the cells that they fired at, as in: they {race.rules.label(0)}")
-        incoming = answered(race.fleet, race.incoming, cells)
         if race.rules.feedback == "silent":  # Then only a line shows where a volley ends.
-            incoming = ending_in_volley(incoming, len(cells))
+            incoming = ending_in_volley(incoming, count)
         first = race.first if race.incoming.shots or race.position.shots else "them"
         return self._with(replace(race, incoming=incoming, first=first))
 
@@ -89,13 +92,13 @@ class Advised:
             raise InputError("there is nothing to undo")
         return Advised(replace(self.game, position=position.prefix(-1)), self.guns)
 
-    def shots_since(self, earlier: "Advised") -> tuple[Shot, ...]:
-        """Of either side."""
-        shots = self.position.shots[len(earlier.position.shots) :]
+    def shots_since(self, earlier: "Advised") -> list[Shot]:
+        """The new and the changed, of either side."""
+        shots = [shot for shot in self.position.shots if shot not in earlier.position.shots]
         if self.race and earlier.race:
             shots += self.race.incoming.shots[len(earlier.race.incoming.shots) :]
         return shots
 
-    def _with(self, race: Race) -> "Advised":
+    def _with(self, game: OneBoard) -> "Advised":
         """A volley that is partly answered stands. Any other is proposed anew."""
-        return replace(self, game=race) if self.answering else Advised(race, self.guns)
+        return replace(self, game=game, refused=None) if self.answering else Advised(game, self.guns)

@@ -4,12 +4,23 @@ import re
 
 import numpy as np
 
-from sunkcost.agents.registry import AGENTS, AgentSpec, built_in_name, make_agent, runs_outside_code
+from sunkcost.agents.registry import (
+    AGENTS,
+    AgentSpec,
+    built_in_name,
+    make_agent,
+    own_option,
+    runs_outside_code,
+)
 from sunkcost.agents.seat import Seat
 from sunkcost.arena.seeds import game_seed
 from sunkcost.errors import InputError, unknown
 from sunkcost.game import Fleet, Game, Position, Rules
 from sunkcost.inference.possible import check_fits
+from sunkcost.kernels.core.jit import Array
+from sunkcost.opponents.learning import believed
+from sunkcost.opponents.placers.adaptive import Adaptive
+from sunkcost.opponents.prior import Prior
 from sunkcost.opponents.profile_files import path_of
 
 Level = AgentSpec | float
@@ -38,6 +49,20 @@ def harmless(level: str) -> str:
     return spec
 
 
+class HiddenFrom(Prior):
+    """How `adaptive` hid its fleet in one game from the person with this profile."""
+
+    name = spec = "hidden"
+
+    def __init__(self, rules: Rules, profile: str, game: str) -> None:
+        self._placer = Adaptive(rules).facing(profile, before=game)
+        self._placer.begin_match(1)
+        super().__init__(rules)
+
+    def _tables(self) -> list[Array]:
+        return [self._placer.weights(0)]
+
+
 class Computer:
     """A built-in agent's fleet and shots follow from the seed and the position, so it keeps no state.
 
@@ -45,16 +70,19 @@ class Computer:
     """
 
     def __init__(
-        self, agent: AgentSpec, rules: Rules, seed: int, side: int = 0, profile: str | None = None
+        self, agent: AgentSpec, rules: Rules, seed: int, side: int | None = None, profile: str | None = None
     ) -> None:
+        """With a `side` it plays another agent. Otherwise it takes its opponent for a stranger."""
         check_fits(rules)
         made = make_agent(agent, rules)
         if profile and path_of(profile).exists():  # One that was deleted has no habits left to play by.
             made.expect(profile)
-        self._seat = Seat(made)
-        self._seat.begin_game(game_seed(seed, f"shooter {side}"))
-        self._fleet_seed = game_seed(seed, f"fleet {side}")
-        self.is_bot = self._seat.agent.is_bot
+        has_belief = built_in_name(agent) == "adaptive" or own_option(agent, "prior")
+        is_told = side is None and made.follows_belief and not has_belief
+        self._seat = Seat(made, believed(rules, "stranger") if is_told else None)
+        self._seat.begin_game(game_seed(seed, f"shooter {side or 0}"))
+        self._fleet_seed = game_seed(seed, f"fleet {side or 0}")
+        self.is_bot = made.is_bot
         """A bot may remember what it is told, so it must be kept for the game."""
 
     def hide(self) -> Fleet:

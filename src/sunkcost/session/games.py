@@ -28,7 +28,7 @@ def read_game(
 
 def _saved(text: str, source: str) -> "Session | OneBoard | None":
     """Other tools' lists of moves are JSON too. A damaged save is still told by its keys."""
-    from sunkcost.forecast.winning import quick_likeness
+    from sunkcost.agents.registry import runs_outside_code
     from sunkcost.session.play import Session
     from sunkcost.session.race import Race
     from sunkcost.session.saved import SavedPlay
@@ -38,7 +38,8 @@ def _saved(text: str, source: str) -> "Session | OneBoard | None":
     if '"sunkcost two boards"' in text or ('"incoming"' in text and '"fleet"' in text):
         return Race.parse(text, source)
     if '"sunkcost game"' in text or '"fleets"' in text:
-        return Session.parse(text, source, level=quick_likeness(SavedPlay.parse(text, source).level))
+        level = SavedPlay.parse(text, source).level  # A bot is only named here, and never started.
+        return Session.parse(text, source, level="bot" if runs_outside_code(level) else level)
     if '"sides"' in text and '"turns"' in text:
         return _replayed(text, source)
     return None

@@ -11,7 +11,7 @@ from sunkcost.notation.shots import parse_cells
 from sunkcost.notation.typography import plain
 
 
-def fired_at(fleet: Fleet, shots: str | Sequence[str] | Position) -> Position:
+def fired_at(fleet: Fleet, shots: str | Sequence[str] | Position, before: Position | None = None) -> Position:
     """What the shooter was told. `shots` are bare cells, or have results, which must be the true ones."""
     if not isinstance(shots, Position):
         text = plain(shots if isinstance(shots, str) else " ".join(shots))
@@ -21,9 +21,10 @@ def fired_at(fleet: Fleet, shots: str | Sequence[str] | Position) -> Position:
         except InputError:
             if re.search("(?i)miss|hit|sunk", text):
                 raise
-            return answered(fleet, Position(rules), parse_cells(text, rules))
+            return answered(fleet, before or Position(rules), parse_cells(text, rules))
     if shots.unordered:
         raise InputError("a grid does not show the order of their shots: list the cells, such as E5 F6 D4")
+    shots = replace(before, shots=before.shots + shots.shots) if before else shots
     check_agrees(fleet, shots)
     return answered(fleet, shots)
 

@@ -3,9 +3,12 @@
 import json
 from dataclasses import KW_ONLY, dataclass, field, replace
 from hashlib import sha256
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from sunkcost.game import Fleet, Position, Rules
+
+if TYPE_CHECKING:
+    from sunkcost.opponents.priors import PriorSpec
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,8 @@ class OneBoard:
     """The one that it is advised under."""
     id: str | None = field(default=None, compare=False)
     """It outlasts corrections and later shots, so a profile knows the game again."""
+    prior: "PriorSpec | None" = field(default=None, compare=False)
+    """How their fleet was hidden, where that is known."""
 
     @property
     def rules(self) -> Rules:

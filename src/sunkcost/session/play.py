@@ -10,19 +10,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sunkcost.agents.registry import AgentSpec, spec_text
+from sunkcost.agents.registry import AgentSpec, built_in_name, own_option, spec_text
 from sunkcost.errors import InputError
 from sunkcost.forecast.winning import quick_likeness
 from sunkcost.game import Fleet, Game, Rules, Volley
 from sunkcost.game.shot import name_of_cell
 from sunkcost.opponents.placers.registry import place
+from sunkcost.opponents.priors import PriorSpec
+from sunkcost.opponents.profile_files import path_of
 from sunkcost.opponents.profiles import Profile, Sighting
-from sunkcost.session.computer import Computer, Level, harmless, spec_of
+from sunkcost.session.computer import Computer, HiddenFrom, Level, harmless, spec_of
 from sunkcost.session.race import PLAYERS, Race
 from sunkcost.session.saved import SavedPlay
 from sunkcost.session.shapes import DRAW, Json, fleet_json, position_json
 from sunkcost.support.files import read_text, write_text
 from sunkcost.support.formats import opening
+from sunkcost.support.lazy import lazy
 
 PERSON, ENGINE = 0, 1
 SIDES = ("you", "engine")
@@ -32,7 +35,7 @@ LEVELS = {
     "parity": "Hunts on a chequerboard",
     "density": "Counts where each ship fits",
     "exact": "Knows the exact odds",
-    "champion": "Plans ahead",
+    "champion": "Plans ahead, and knows how people hide",
     "ensemble-hunt": "Plans, and knows the usual habits of strangers, on the classic board and fleet",
     "adaptive": "Plans, hides well and learns your habits",
 }
@@ -138,11 +141,26 @@ class Session:
         return self._computer().heatmap(self.game.position(ENGINE))
 
     @property
+    def prior(self) -> str:
+        """How the engine hides its fleet, but for what it has learned. A bot may have any way."""
+        name = built_in_name(self.level)
+        return "hidden" if name == "adaptive" else "uniform" if name else "stranger"
+
+    @lazy
+    def hiding(self) -> PriorSpec:
+        """Just how it hid this one."""
+        profile = self.profile or own_option(self.level, "profile")
+        if self.prior == "hidden" and profile and path_of(profile).exists():
+            return HiddenFrom(self.rules, profile, self.commitment)
+        return self.prior
+
+    @property
     def race(self) -> Race:
         """The game as the person knows it, for the chance of winning and the review."""
         game = self.game
         boards = game.position(PERSON), game.fleets[PERSON], game.position(ENGINE)
-        return Race(*boards, PLAYERS[game.first], quick_likeness(self.level), id=self.commitment)
+        against = quick_likeness(self.level)
+        return Race(*boards, PLAYERS[game.first], against, id=self.commitment, prior=self.hiding)
 
     @property
     def sighting(self) -> Sighting:
@@ -162,6 +180,7 @@ class Session:
             "rules": game.rules.to_json(letters=True),
             "level": self.level,
             "profile": self.profile,
+            "prior": self.prior,
             "first": SIDES[game.first],
             "resigned": self.resigned,
             "commitment": self.commitment,

@@ -11,16 +11,16 @@ from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sunkcost.agents.registry import AgentSpec, make_agent
+from sunkcost.advice import belief_for
+from sunkcost.agents.registry import AgentSpec
 from sunkcost.errors import InputError, unknown
-from sunkcost.forecast.winning import AGAINST, WORK, Prospects, prospects
+from sunkcost.forecast.winning import AGAINST, WORK, Prospects, prospects, shooter
 from sunkcost.game import Fleet, Position, Rules
 from sunkcost.game.labels import STANDARD
 from sunkcost.game.turns import Turn, passes_turn, shots_in_hand, volley_size, volleys_of
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
 from sunkcost.notation.html import board_html
-from sunkcost.opponents.learning import believed
 from sunkcost.opponents.placers.registry import hidden_fleet
 from sunkcost.opponents.priors import PriorSpec
 from sunkcost.opponents.profiles import Profile, Sighting
@@ -86,8 +86,9 @@ class Race(OneBoard):
 
     @staticmethod
     def around(game: OneBoard, fleet: Fleet, incoming: Position | str, first: str | None) -> "Race":
-        """The same game, with its seed and id, and with this second board."""
-        return replace(Race.of(game.position, fleet, incoming, first=first), seed=game.seed, id=game.id)
+        """The same game with this second board."""
+        race = Race.of(game.position, fleet, incoming, first=first)
+        return replace(race, seed=game.seed, id=game.id, prior=game.prior)
 
     @staticmethod
     def parse(text: str, source: str = "the text") -> "Race":
@@ -154,23 +155,25 @@ class Race(OneBoard):
         against: AgentSpec | None = None,
         *,
         seed: int = 0,
-        prior: PriorSpec | Belief = "uniform",
+        prior: PriorSpec | Belief | None = None,
         profile: str | None = None,
     ) -> Prospects:
-        """The chance of winning if they shoot like that agent, and the shots that each side needs."""
-        return self._checked(against)._prospects(believed(self.rules, prior, profile), seed, WORK)
+        """The chance of winning against that agent or a `person`, and the shots that each side needs."""
+        belief = belief_for(self.rules, None, prior, profile, known=self.prior)
+        return self._checked(against, belief)._prospects(belief, seed, WORK)
 
     def swing(
         self,
         against: AgentSpec | None = None,
         *,
         seed: int = 0,
-        prior: PriorSpec | Belief = "uniform",
+        prior: PriorSpec | Belief | None = None,
         profile: str | None = None,
         start: int = 0,
     ) -> Iterator[Swing]:
         """The chance of winning in the `rounds` from `start` on, from fewer games than `prospects`."""
-        race, belief = self._checked(against), believed(self.rules, prior, profile, self.position)
+        belief = belief_for(self.rules, None, prior, profile, before=self.position, known=self.prior)
+        race = self._checked(against, belief)
         return (race._point(*fired, belief, seed) for fired in self.rounds()[start:])
 
     def review(
@@ -179,17 +182,21 @@ class Race(OneBoard):
         *,
         against: AgentSpec | None = None,
         seed: int = 0,
-        prior: PriorSpec | Belief = "uniform",
+        prior: PriorSpec | Belief | None = None,
         profile: str | None = None,
         progress: Progress | None = None,
     ) -> RaceReview:
-        """Both sides' shots beside the agent's, and the swing. A prior or a profile is of their fleet."""
-        race, belief = self._checked(against), believed(self.rules, prior, profile, self.position)
+        """Both sides' shots beside the agent's, and the swing. A prior or a profile is of their fleet.
+
+        To them I am a stranger, unless the prior says that fleets are uniform.
+        """
+        belief = belief_for(self.rules, agent, prior, profile, before=self.position, known=self.prior)
+        race, of_me = self._checked(against, belief), "uniform" if prior == "uniform" else "stranger"
         report, (mine, theirs), rounds = progress or (lambda *_: None), self._fired, self.rounds()
         rounds = [*rounds[: -1 : ceil(len(rounds) * self.rules.cells / _CHART_WORK)], rounds[-1]]
         total = mine + theirs + len(rounds)
 
-        def judged(side: int, prior: PriorSpec | Belief) -> Review:
+        def judged(side: int, prior: Belief) -> Review:
             def counted(done: int, _: int) -> None:
                 report(side * mine + done, total)
 
@@ -198,7 +205,7 @@ class Race(OneBoard):
                 return Review(())
             return review(self._sides[side], agent, volleys=volleys, seed=seed, prior=prior, progress=counted)
 
-        found = RaceReview(judged(0, belief), judged(1, "uniform"), [])
+        found = RaceReview(judged(0, belief), judged(1, belief_for(self.rules, None, of_me)), [])
         for fired in rounds:
             found.swing.append(race._point(*fired, belief, seed))
             report(mine + theirs + len(found.swing), total)
@@ -224,10 +231,10 @@ class Race(OneBoard):
         parts = {name: str(getattr(self, name)) for name in ("position", "fleet", "incoming")}
         return {"format": "sunkcost two boards", **parts, "first": self.first}
 
-    def _checked(self, against: AgentSpec | None) -> "Race":
+    def _checked(self, against: AgentSpec | None, belief: Belief) -> "Race":
         """With that opponent. A wrong name is refused even once the game is over."""
-        make_agent(against or self.against, self.rules)
-        check_possible(self.position)
+        shooter(against or self.against, Position(self.rules))
+        check_possible(self.position, belief)
         return replace(self, against=against) if against else self
 
     def _point(self, mine: int, theirs: int, belief: Belief, seed: int) -> Swing:
@@ -238,7 +245,8 @@ class Race(OneBoard):
         if self.winner:
             left = (0.0 if side.finished else None for side in self._sides)
             return Prospects(float(self.winner == "you"), float(self.winner == "draw"), 0.0, *left)
-        return prospects(self._sides, self.fleet, self._turns[-1], self.against, belief, seed, work)
+        sides = self.position, replace(self.incoming, volleys=tuple(self.volleys("them")))
+        return prospects(sides, self.fleet, self._turns[-1], self.against, belief, seed, work)
 
     @property
     def _sides(self) -> tuple[Position, Position]:

@@ -67,8 +67,8 @@ def queue_for(work: Work, body: Body, size: int) -> tuple[Work, bool]:
         return Work.SEARCH, True
     if isinstance(body, GameBody):
         return work, _is_costly_game(body.game)
-    if isinstance(body, Believing) and (body.profile or body.prior != "uniform"):
-        work = Work.SEARCH  # Weights make the odds as slow as a search.
+    if isinstance(body, Believing) and body.profile:
+        work = Work.SEARCH  # Learning its games takes as long as a search.
     return work, isinstance(body, Ruled) and is_costly(body.game_rules())
 
 

@@ -41,10 +41,10 @@ class Adaptive(Placer):
         check_known(profile, rules)
         self.facing(profile)
 
-    def facing(self, profile: str) -> Self:
+    def facing(self, profile: str, before: str | None = None) -> Self:
         """Start each match from the searches in this profile, if it has any."""
         self._start = Searches.none(self.rules, self._mix, self.late)
-        for search in latest_searches(profile, self.rules) if profile else ():
+        for search in latest_searches(profile, self.rules, before) if profile else ():
             cells, hits = np.array([(shot.cell, shot.result != "miss") for shot in search.shots]).T
             self._start = self._start.after(cells, hits > 0)
         return self

@@ -32,13 +32,14 @@ def advise(body: AdviceBody) -> Json:
 
 
 def odds(body: AdviceBody) -> Json:
-    """The quick half of advice: `probability`, `exact`, `layouts`, `error` and `warning`."""
+    """The quick half of advice: `probability`, `exact`, `layouts`, `error`, `belief` and `habit`."""
     return _advice(body).posterior.to_json()
 
 
 def choose(body: AdviceBody) -> Json:
-    """The searched half of advice: `shots`."""
-    return {"shots": _advice(body).shots}
+    """The searched half of advice: `shots`, and whether the agent `follows_belief`."""
+    advice = _advice(body)
+    return {"shots": advice.shots, "follows_belief": advice.follows_belief}
 
 
 def _advice(body: AdviceBody) -> Advice:

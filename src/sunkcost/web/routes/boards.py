@@ -1,11 +1,12 @@
 """The routes of a game against somebody else, as its player tells it: on one board, or on both."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
 
 from sunkcost.errors import InputError
-from sunkcost.forecast.winning import quick_likeness
+from sunkcost.forecast.winning import AGAINST, quick_likeness
 from sunkcost.game import volleys_of
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.session.computer import built_in
@@ -68,19 +69,22 @@ def answers(body: AnswerBody) -> Json:
 
 
 class WinBody(TwoBoards, Believing):
-    against: Word = Field("density", description="The built-in agent that they shoot like.")
+    against: Word = Field(AGAINST, description="How they shoot: like a `person`, or a built-in agent.")
 
     def whole_race(self) -> Race:
         race = self.race(self.parsed())
         if not race:
             raise InputError("the chance of winning needs your fleet: give 'mine'")
-        return race
+        return replace(
+            race, against=AGAINST if self.against == AGAINST else quick_likeness(built_in(self.against))
+        )
 
 
 def win(body: WinBody) -> Json:
     """The chance to `win` or `draw` a game of two boards, with `your_shots_left` and `their_shots_left`."""
-    race, shooter = body.whole_race(), quick_likeness(built_in(body.against))
-    return race.prospects(shooter, seed=body.seed, prior=body.belief(race.fleet.rules)).to_json()
+    race = body.whole_race()
+    found = race.prospects(seed=body.seed, prior=body.belief(race.rules))
+    return {**found.to_json(), "against": race.against}
 
 
 class SwingBody(WinBody):
@@ -92,12 +96,12 @@ def swing(body: SwingBody) -> Json:
 
     Ask again with `start` set to `next` until that is null.
     """
-    race, shooter = body.whole_race(), quick_likeness(built_in(body.against))
-    belief = body.belief(race.fleet.rules, before=race.position)
-    points = for_a_second(race.swing(shooter, start=body.start, seed=body.seed, prior=belief))
+    race = body.whole_race()
+    belief = body.belief(race.rules, before=race.position)
+    points = for_a_second(race.swing(start=body.start, seed=body.seed, prior=belief))
     end, total = body.start + len(points), len(race.rounds())
     rounds = [point._asdict() for point in points]
-    return {"rounds": rounds, "total": total, "next": end if end < total else None}
+    return {"rounds": rounds, "against": race.against, "total": total, "next": end if end < total else None}
 
 
 class RecordBody(TwoBoards):

@@ -11,11 +11,12 @@ from sunkcost.game import MAX_SHIPS, MAX_SIDE, Fleet, Position, Rules
 from sunkcost.game.limits import table_size
 from sunkcost.inference.belief import Belief
 from sunkcost.opponents.learning import believed
-from sunkcost.opponents.priors import PRIORS
+from sunkcost.opponents.priors import PRIORS, PriorSpec
 from sunkcost.opponents.profile_files import existing
 from sunkcost.opponents.profiles import Profile
 from sunkcost.session.computer import built_in
 from sunkcost.session.race import Race
+from sunkcost.web.routes import store
 
 CELLS = MAX_SIDE**2
 _MOST_SHAPES, _LARGEST_TABLE = 8, 11_000
@@ -63,25 +64,33 @@ class Positioned(Ruled):
 
 
 class Believing(Positioned):
-    prior: Word = Field("uniform", description=f"How fleets are thought to be placed: {', '.join(PRIORS)}.")
+    prior: Word | None = Field(None, description=f"One of {', '.join(PRIORS)}, or several joined by +.")
     profile: Word | None = Field(None, description="The name of an opponent's profile.")
+    game: Word | None = Field(None, description="The id of the game, if the engine hid the fleet.")
     seed: Seed = 0
 
     def belief(self, rules: Rules, before: Position | None = None) -> Belief:
         """The same object from one request to the next, until the profile changes."""
-        if self.prior not in PRIORS:
-            raise unknown("prior", self.prior, PRIORS)
+        for name in self.prior.split("+") if self.prior else ():
+            if name not in PRIORS:
+                raise unknown("prior", name, PRIORS)
+        prior = self.prior or (_hiding(self.game) if self.game else None)
         if self.profile is None:
-            return _belief(rules, self.prior)
+            return believed(rules, prior)
         file = existing(self.profile).stat()
-        return _belief(rules, self.prior, self.profile, before, (file.st_ino, file.st_mtime_ns, file.st_size))
+        return _belief(rules, prior, self.profile, before, (file.st_ino, file.st_mtime_ns, file.st_size))
 
 
 @lru_cache(maxsize=4)
 def _belief(
-    rules: Rules, prior: str, profile: str | None = None, before: Position | None = None, _file: object = None
+    rules: Rules, prior: PriorSpec | None, profile: str, before: Position | None, _: object
 ) -> Belief:
     return believed(rules, prior, profile, before)
+
+
+@lru_cache(maxsize=16)
+def _hiding(game: str) -> PriorSpec:
+    return store.load(game).hiding
 
 
 class Advised(Believing):
