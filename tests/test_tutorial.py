@@ -10,7 +10,7 @@ import pytest
     [
         ("player", "Best shot", []),
         ("bot-author", "Verdict: promoted", ["tournament.html", "mylab/ledger.txt"]),
-        ("researcher", "The strategy ladder", ["games.csv", "reports/ladder/report.html"]),
+        ("researcher", "The strategy ladder", ["evidence.pdf", "maps.png", "reports/ladder/report.html"]),
     ],
 )
 def test_a_guide_runs_as_it_stands(cli, root, tmp_path, monkeypatch, guide, ending, written):

@@ -66,14 +66,14 @@ def draw_board(
 
 
 def plot_heatmaps(
-    path: str | Path, position: Position, maps: Mapping[str, NDArray[Any]], ringed: Sequence[int]
+    path: str | Path, position: Position, maps: Mapping[str, NDArray[Any]], ringed: Sequence[int], key: str = ""
 ) -> None:
     """A board for each map by its title, with each unshot cell's figure in percent."""
     signs = {shot.cell: SIGNS[shot.result] for shot in position.shots}
     signs |= dict.fromkeys(position.rules.blocked, ISLAND)
     rows, side = (len(maps) + 2) // 3, 6 if len(maps) == 1 else 4
     columns = ceil(len(maps) / rows)
-    with figure(path, side * columns, side * rows + 0.4) as drawing:
+    with figure(path, side * columns, (side + 0.4) * rows + 0.3) as drawing:
         for n, (title, heat) in enumerate(maps.items(), 1):
             values = np.where(np.isin(range(heat.size), list(signs)), np.nan, heat.ravel())
             texts = [signs.get(cell, f"{100 * value:.0f}") for cell, value in enumerate(values)]
@@ -83,7 +83,7 @@ def plot_heatmaps(
                 if cell in ringed:
                     text.set_bbox({"boxstyle": "circle", "fill": False, "edgecolor": "red", "linewidth": 2})
         island = f"   {ISLAND} island" * bool(position.rules.blocked)
-        drawing.supxlabel(f"o miss   x hit   # sunk{island}", fontsize="medium")
+        drawing.supxlabel(f"{key}o miss   x hit   # sunk{island}", fontsize="medium")
 
 
 def draw_estimates(axes: "Axes", estimates: Mapping[str, stats.Estimate], style: str = ".2f") -> None:

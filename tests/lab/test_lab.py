@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -97,7 +98,7 @@ def test_both_estimators_find_the_true_gain(lab):
     every = [Fleet(TINY, (ship,)) for ship in Uniform(TINY).tables.placements(0)]
     base, search = bench("scan", "search", rules=TINY, fleets=every, games=len(every), workers=1).agents
     truth = base.minus(search).value
-    verdict = gate(lab, estimator="advantage")
+    verdict = gate(lab, "New=search", "Old=scan", estimator="advantage")
     assert verdict.outcome == "promoted"
     assert verdict.gain.low < truth < verdict.gain.high and verdict.paired.low < truth < verdict.paired.high
     assert verdict.disagreement.low < 0 < verdict.disagreement.high and verdict.gain.se < verdict.paired.se
@@ -183,7 +184,7 @@ def test_changed_play_is_refused_even_if_no_game_is_replayed(lab, monkeypatch):
     [
         ("bots/bot.py:Bot", ["bots/bot.py", "bots/kit/aim.py", "bots/kit/more.py", "bots/table.txt"]),
         (f"exec:{PYTHON} 'my bot.py' --weights=w.json log.txt", ["my bot.py", "w.json"]),
-        (f"exec:{PYTHON} -m robot", ["robot/__main__.py"]),
+        (f"Robot=exec:{PYTHON} -m robot", ["robot/__main__.py"]),
     ],
     ids=["class", "program", "module"],
 )
@@ -369,12 +370,27 @@ def test_a_gate_shows_its_difference_with_the_sign_of_bench_and_draws_it(lab, cl
     assert stored["gain"]["value"] == -stored["difference"]["mean"] > 0 and shown.code == 0
     assert bench("random", "exact", rules=TINY, workers=1).to_json()["differences"][0]["mean"] < 0
     for text in (shown.out, cli("lab ledger").out):
-        assert f"{verdict.difference:+.3f}" in text and "negative is better" in text and "adjusted" in text
-    assert "luck taken out" in shown.out and "as played" in shown.out
+        assert f"{verdict.difference:+.3f}" in text and "below 0 is better" in text and "adjusted" in text
+    assert "luck taken out" in shown.out and "as they fell" in shown.out
     running, spread = drawn[0].axes
     assert running.lines[0].get_xydata()[-1] == pytest.approx([verdict.games, -verdict.gain.value], abs=1e-5)
     assert sum(bar.get_height() for bar in spread.patches) == verdict.games
     assert cli("lab run g --plot g.doc").refuses(".png") and "difference" not in Ledger(lab.folder).read()[-1]
+
+
+def test_a_gate_on_a_users_source_verifies_in_a_copy_of_its_folder(lab, tmp_path, monkeypatch):
+    source = "from sunkcost import Source\nclass Flat(Source):\n    def heat(self, batch): return batch.unshot"
+    write_text("flat.py", source)
+    write_text("w.json", json.dumps({"sources": ["flat.py:Flat"], "weights": {"flat.py:Flat": 1}}))
+    gate(lab, "ensemble:weights=w.json", games=100)
+    # Earlier ledgers name a source by its whole path.
+    files = {name.replace("flat", f"{tmp_path}/flat"): h for name, h in lab.read().gate("g").candidate.files.items()}
+    shutil.copytree(".", "copy")
+    forge(lab, lambda entries: entries[1]["candidate"].update(files=files))
+    assert statuses(lab, bots=True) == ["ok"]
+    Path("flat.py").unlink()
+    monkeypatch.chdir("copy")
+    assert statuses(lab, bots=True) == ["ok"]
 
 
 def test_a_forfeit_never_promotes(lab, tmp_path):

@@ -191,7 +191,7 @@ def test_a_users_source_is_tuned_and_played_from_the_command_line(cli, tmp_path,
     assert found["settings"]["opponents"] == ["density@spread"]
     assert sum(found["shares"].values()) == pytest.approx(1)
     shutil.move("project", "moved")
-    assert Path("moved/mine.py").resolve() in make_agent("ensemble:weights=moved/w.json", SMALL).files
+    assert Path("moved/mine.py") in make_agent("ensemble:weights=moved/w.json", SMALL).files
     with pytest.raises(KeyboardInterrupt):
         bench(
             "ensemble:weights=moved/w.json", rules=SMALL, games=200, workers=1, store="run.db", progress=stop

@@ -55,7 +55,7 @@ class Explanation:
         return {title: 0.99 * heat for title, heat in (maps | {"blend": self.blend}).items()}
 
     def plot(self, path: str | Path, ringed: Sequence[int] = ()) -> None:
-        plots.plot_heatmaps(path, self.position, self.titled, ringed)
+        plots.plot_heatmaps(path, self.position, self.titled, ringed, "99 a map's hottest cell   ")
 
     def to_json(self) -> dict[str, Any]:
         def by_name(heat: Array) -> dict[str, float]:

@@ -84,7 +84,10 @@ class SourceMaker:
         if (own := self._own.get(name)) is not None:
             return UserSource(self.rules, own) if isinstance(own, type) else own
         if spec := split_class_spec(name):
-            return UserSource(self.rules, load_class(folder / spec[0], spec[1], "heat(self, batch)"))
+            loaded = UserSource(self.rules, load_class(folder / spec[0], spec[1], "heat(self, batch)"))
+            # A ledger or a cluster's worker may be on another machine, where only the given path holds.
+            loaded.files = (folder / spec[0], *loaded.source.files)
+            return loaded
         if name not in self._built_in:
             mine = "Name your own as path/mine.py:Class, or in Python pass it to Ensemble"
             raise InputError(f"{unknown('source', name, self._built_in)}. {mine}")

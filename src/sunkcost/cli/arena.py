@@ -40,11 +40,7 @@ def bench(
     json: o.Json = False,
 ) -> None:
     """Measure how many shots agents need to sink the same fleets."""
-    from sunkcost import plots
-
     _check_outputs(play["store"], out, summary, plot)
-    if plot:
-        plots.check_path(plot)
     with progress_bar("Playing") as progress:
         result = sunkcost.bench(
             *agents, rules=rules, games=games, fleets=fleets, adjusted=adjusted, progress=progress, **play

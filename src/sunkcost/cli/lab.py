@@ -78,10 +78,6 @@ def run(
     name: GateName, workers: Pool, folder: Folder = Path("record"), plot: Plot = None, json: Json = False
 ) -> None:
     """Play a declared gate, or go on with it, and enter its verdict. Exits 1 unless it is promoted."""
-    from sunkcost import plots
-
-    if plot:
-        plots.check_path(plot)
     opened = sunkcost.Lab(folder)
     with progress_bar("Playing") as progress:
         verdict = opened.run(name, workers=workers, progress=progress)
@@ -104,11 +100,11 @@ def ledger(folder: Folder = Path("record"), json: Json = False) -> None:
         found = contents.verdicts.get(name)
         result = (found.outcome, f"{found.games:,}", f"{found.difference:+.3f}") if found else ("open",)
         gates.append(
-            (name, gate.candidate.spec, gate.incumbent.spec, gate.holdout.name, gate.terms.estimator, *result)
+            (name, gate.candidate.label, gate.incumbent.label, gate.holdout.name, gate.terms.estimator, *result)
         )
     first = table(("holdout", "", "attempts used", "fleets each", "error rate"), holdouts, text_columns=3)
     header = "gate", "candidate", "incumbent", "holdout", "estimator", "verdict", "games", "difference"
-    note = "A difference is the candidate's shots less the incumbent's, so negative is better."
+    note = "A difference is the candidate's shots less the incumbent's, so below 0 is better."
     answer(json, contents.to_json(), first, *(("", table(header, gates, 6), note) if gates else ()))
 
 
@@ -162,16 +158,16 @@ def _declaration(gate: "Gate") -> Iterator[str]:
 def _verdict(gate: "Gate", verdict: "Verdict") -> Iterator[RenderableType]:
     costs, estimator, cells = verdict.costs, gate.terms.estimator, gate.holdout.rules.cells
     means = [
-        (gate.candidate.spec, f"{verdict.candidate.within(0, cells):.3f}", f"{costs.candidate_game:.3g}"),
-        (gate.incumbent.spec, f"{verdict.incumbent.within(0, cells):.3f}", f"{costs.incumbent_game:.3g}"),
+        (gate.candidate.label, f"{verdict.candidate.within(0, cells):.3f}", f"{costs.candidate_game:.3g}"),
+        (gate.incumbent.label, f"{verdict.incumbent.within(0, cells):.3f}", f"{costs.incumbent_game:.3g}"),
     ]
     shots = f"shots{', luck taken out' * (estimator == 'adjusted')} (95% interval)"
     differences = [
-        ("as played, at 95%", f"{-verdict.paired:+.3f}"),
+        ("as they fell, at 95%", f"{-verdict.paired:+.3f}"),
         (f"{estimator}, at the gate's error rate", f"{verdict.difference:+.3f}"),
     ]
     yield from ("", table((f"in {verdict.games:,} games", shots, "seconds a game"), means))
-    yield from ("", table(("candidate - incumbent", "shots; negative is better"), differences), "")
+    yield from ("", table(("candidate - incumbent", "shots; below 0 is better"), differences), "")
     if verdict.forfeits:
         yield f"Games forfeited: {verdict.forfeits:,}; `sunkcost bench` shows why."
     if costs.slowest_move is not None:
@@ -212,10 +208,6 @@ def pattern(
     json: Json = False,
 ) -> None:
     """Give shots that are sure to hit a ship of some length, wherever it lies."""
-    from sunkcost import plots
-
-    if plot:
-        plots.check_path(plot)
     found = call(sunkcost.pattern, locals(), misses=misses or ())
     with then_writing((plot, found.plot)):
         answer(json, found.to_json(), *_pattern(found, placements))

@@ -11,6 +11,15 @@ from typer import Argument, Option
 from sunkcost.errors import InputError
 from sunkcost.game import FEEDBACK, PRESETS, TOUCH, TURNS, Rules
 
+
+def _drawable(path: Path | None) -> Path | None:
+    if path:
+        from sunkcost.plots import check_path
+
+        check_path(path)
+    return path
+
+
 Agents = Annotated[
     list[str], Argument(help='Such as density, bot.py, "exec:node bot.js", NAME=SPEC, or a folder of bots.')
 ]
@@ -34,7 +43,7 @@ HIDERS = "Who hides the fleets: pool, hide.py:Class, or see `sunkcost agents`. R
 PlacerSpec = Annotated[list[str] | None, Option("--placer", help=HIDERS)]
 Fleets = Annotated[Path | None, Option(help="A file of fleets, as lines or grids, played in order.")]
 Signs = Annotated[str | None, Option(help='A grid\'s own signs, such as "unshot=~ miss=! hit=* sunk=D".')]
-Plot = Annotated[Path | None, Option(help="Also draw a chart, to a .png, .svg or .pdf file.")]
+Plot = Annotated[Path | None, Option(help="Also draw a chart, to a .png, .svg or .pdf file.", callback=_drawable)]
 Prior = Annotated[
     str | None, Option(help="Who hid the fleet: uniform for a random placer. [default: stranger]")
 ]

@@ -53,10 +53,6 @@ def advise(
     if interactive and (json or explain or plot or file == "-"):
         raise InputError("--interactive cannot go with --json, --explain, --plot or --file -")
     game = _told(position if file is None else read_text(file), file or "the position", given, signs)
-    if plot:
-        from sunkcost import plots
-
-        plots.check_path(plot)
     if agent is None and len(game.rules.fleet) <= 5:
         _compile_first_advice()
 

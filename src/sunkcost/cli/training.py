@@ -142,7 +142,7 @@ def tune(
         json,
         record,
         f"On {holdout['games']:,} fresh fleets of each placer, with 95% intervals:\n",
-        f"Winner - start: {_figure(record['against_start'], 'mean', '', '+.2f')} shots; negative is better.",
+        f"Winner - start: {_figure(record['against_start'], 'mean', '', '+.2f')} shots; below 0 is better.",
         "It is not clearly ahead, so the start is kept.\n"
         if record["kept_start"]
         else "It replaces the start.\n",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,6 @@ from numpy.typing import NDArray
 from sunkcost import plots
 from sunkcost.errors import InputError, within
 from sunkcost.game import ISLAND, MAX_SIDE, SIGNS, Placement, Rules, Ship, format_placement, placements_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True)
@@ -59,19 +56,16 @@ class Pattern:
             return f"{count}, proven to be the fewest"
         return f"{count}, the fewest found in time; no pattern has fewer than {self.bound}"
 
-    def draw(self, axes: "Axes") -> None:
+    def plot(self, path: str | Path) -> None:
         """The board, with the shots numbered in order."""
         marks = {cell: str(n) for n, cell in enumerate(self.cells, 1)}
         marks |= dict.fromkeys(self.misses, SIGNS["miss"]) | dict.fromkeys(self.rules.blocked, ISLAND)
         cells = range(self.rules.cells)
         texts = [marks.get(cell, "") for cell in cells]
         style = {"cmap": "Blues", "vmin": -0.2, "vmax": 2, "edgecolors": "white", "linewidth": 1}
-        plots.draw_board(axes, self.rules, np.isin(cells, self.cells), texts, **style)
-        axes.set_xlabel(self.verdict)
-
-    def plot(self, path: str | Path) -> None:
-        with plots.figure(path, 6, 6.2) as drawing:
-            self.draw(drawing.subplots())
+        with plots.figure(path, 5, 5.2) as drawing:
+            axes = drawing.add_subplot(xlabel=self.verdict)
+            plots.draw_board(axes, self.rules, np.isin(cells, self.cells), texts, **style)
 
     def to_json(self) -> dict[str, Any]:
         rules = self.rules

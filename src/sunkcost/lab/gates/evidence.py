@@ -73,11 +73,11 @@ def plot(path: str | Path, gate: Gate, verdict: Verdict, games: Array) -> None:
         running.fill_between(sizes, low, high, alpha=0.2, label="interval at the gate's error rate")
         running.axhline(-test.threshold, color="black", linestyle="--", label="promoted below this")
         running.set(xlabel="Games", ylabel=f"Difference in shots, {gate.terms.estimator}")
-        running.set_title(f"{verdict.outcome.capitalize()}: {verdict.difference:+.3f}; negative is better")
+        running.set_title(f"{verdict.outcome.capitalize()}: {verdict.difference:+.3f}; below 0 is better")
         drawing.legend(loc="outside lower center", ncols=2)
         spread.hist(played, np.arange(played.min() - 0.5, played.max() + 1), color="0.6")
-        spread.set(xlabel="Difference in shots on one fleet, as played", ylabel="Games")
-        drawing.suptitle(fill(f"Gate {gate.name}: {gate.candidate.spec} - {gate.incumbent.spec}", 64))
+        spread.set(xlabel="Difference in shots as they fell, fleet by fleet", ylabel="Games")
+        drawing.suptitle(fill(f"Gate {gate.name}: {gate.candidate.label} - {gate.incumbent.label}", 64))
 
 
 def _table(columns: list[Array]) -> Array:

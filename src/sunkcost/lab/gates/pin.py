@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sunkcost.agents.base import Agent
-from sunkcost.agents.registry import make_agent, runs_outside_code
+from sunkcost.agents.registry import agent_label, make_agent, runs_outside_code, unlabelled
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.errors import InputError
@@ -34,15 +34,19 @@ class Pin:
     files: dict[str, str]
     """The hash of each file that it loads, imports or names in its spec."""
 
+    @property
+    def label(self) -> str:
+        return agent_label(self.spec)
+
     @staticmethod
     def of(spec: str, rules: Rules, base: str | None = None) -> "Pin":
         """Pin an agent that plays repeatably and, if `base` is given, reports its advantages over that."""
         agent = make_agent(spec, rules, MOVE_TIME)
-        written = {path: path.stat().st_mtime_ns for path in with_those_used(*agent.files, *named_by(spec))}
+        written = {path: path.stat().st_mtime_ns for path in with_those_used(*agent.files, *named_by(unlabelled(spec)))}
         signature = _signature(agent, spec)
         if _signature(make_agent(spec, rules, MOVE_TIME), spec) != signature:
             raise InputError(f"{spec} plays the same games differently each time: use only its given seed")
-        if base is not None and not (agent.base == base and len(agent.gains)):
+        if base is not None and not (agent.base == unlabelled(base) and len(agent.gains)):
             raise InputError(f"{spec} does not report exact advantages over {base}: choose another estimator")
         # A file that it wrote to meanwhile is a log or the like, and no part of it.
         names = sorted(_name(path) for path in written if path.stat().st_mtime_ns == written[path])
@@ -57,7 +61,7 @@ class Pin:
         """A bot's code of which the ledger has no hash."""
         if not self.files:
             return [f"the code of {self.spec}"] if runs_outside_code(self.spec) else []
-        used = with_those_used(*map(Path, self.files), *named_by(self.spec))
+        used = with_those_used(*map(Path, self.files), *named_by(unlabelled(self.spec)))
         return sorted({_name(path) for path in used if path.suffix == ".py"} - self.files.keys())
 
     def make(self, rules: Rules) -> Agent:
@@ -69,8 +73,9 @@ class Pin:
             signature = _signature(agent, self.spec)
         except InputError as error:
             raise Changed(f"{self.spec} can no longer be made: {error}") from None
-        for name in sorted(set(map(_name, agent.files)) - self.files.keys()):
-            raise Changed(f"{self.spec} has changed: it also loads {name}")
+        for name in sorted(map(_name, agent.files)):
+            if Path(name).resolve() not in {Path(each).resolve() for each in self.files}:
+                raise Changed(f"{self.spec} has changed: it also loads {name}")
         if signature != self.signature:
             raise Changed(f"{self.spec} has changed: it plays the signature games differently")
         # A cluster's workers are sent an agent's files, and must find all that were pinned.

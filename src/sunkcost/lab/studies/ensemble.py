@@ -173,7 +173,7 @@ def _solo(report: Report, rows: dict[str, Row]) -> None:
     gaps = {name: row.minus(rows[TUNED])[0] for name, row in rows.items()}
     report.section("Shots to sink a fleet")
     table = ((name, f"{row.shots.size:,}", f"{row.mean}", f"{gaps[name]:+.2f}") for name, row in rows.items())
-    report.table(("Agent", "Fleets", "Mean shots", "Less the tuned weights; negative is better"), table)
+    report.table(("Agent", "Fleets", "Mean shots", "Less the tuned weights; below 0 is better"), table)
     report.results["rows"] = {
         name: {
             "agent": row.agent,

@@ -41,8 +41,7 @@ def _patterns(report: Report) -> None:
         Comparison("Fewest shots on 10x10", "50", large_smallest.verdict),
     )
     for name, each in {"patterns": greedy, "smallest": smallest, "smallest-10x10": large_smallest}.items():
-        with report.chart(name, f"The order of the shots on {each.rules.size_name}", height=4.6) as axes:
-            each.draw(axes)
+        each.plot(report.picture(name, f"The order of the shots on {each.rules.size_name}"))
 
 
 def _salvo(report: Report, fewer: int) -> None:

@@ -22,7 +22,7 @@ _MARKDOWN: dict[str, Callable[[Any], str]] = {
     "heading": "## {}".format,
     "text": str,
     "table": Table.markdown,
-    "chart": "![{0.caption}]({0.path.name})".format,
+    "chart": "![{0[caption]}]({0[path].name})".format,
 }
 
 
@@ -35,11 +35,6 @@ def code(text: str) -> str:
 def each_of(figures: Mapping[str, Any], written: Callable[[Estimate], object]) -> dict[str, Any]:
     """The same nested dictionaries, with each estimate written out."""
     return {key: each_of(x, written) if isinstance(x, dict) else written(x) for key, x in figures.items()}
-
-
-class Chart(NamedTuple):
-    caption: str
-    path: Path
 
 
 class Comparison(NamedTuple):
@@ -103,7 +98,7 @@ class Report:
 
     def picture(self, name: str, caption: str) -> Path:
         """Show a picture here. Returns the path to draw it to."""
-        self._blocks.append(("chart", Chart(caption, self.folder / f"{name}.png")))
+        self._blocks.append(("chart", {"caption": caption, "path": self.folder / f"{name}.png"}))
         return self.folder / f"{name}.png"
 
     @contextmanager
