@@ -66,7 +66,11 @@ def draw_board(
 
 
 def plot_heatmaps(
-    path: str | Path, position: Position, maps: Mapping[str, NDArray[Any]], ringed: Sequence[int], key: str = ""
+    path: str | Path,
+    position: Position,
+    maps: Mapping[str, NDArray[Any]],
+    ringed: Sequence[int],
+    key: str = "",
 ) -> None:
     """A board for each map by its title, with each unshot cell's figure in percent."""
     signs = {shot.cell: SIGNS[shot.result] for shot in position.shots}

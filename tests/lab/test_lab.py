@@ -379,12 +379,17 @@ def test_a_gate_shows_its_difference_with_the_sign_of_bench_and_draws_it(lab, cl
 
 
 def test_a_gate_on_a_users_source_verifies_in_a_copy_of_its_folder(lab, tmp_path, monkeypatch):
-    source = "from sunkcost import Source\nclass Flat(Source):\n    def heat(self, batch): return batch.unshot"
+    source = (
+        "from sunkcost import Source\nclass Flat(Source):\n    def heat(self, batch): return batch.unshot"
+    )
     write_text("flat.py", source)
     write_text("w.json", json.dumps({"sources": ["flat.py:Flat"], "weights": {"flat.py:Flat": 1}}))
     gate(lab, "ensemble:weights=w.json", games=100)
     # Earlier ledgers name a source by its whole path.
-    files = {name.replace("flat", f"{tmp_path}/flat"): h for name, h in lab.read().gate("g").candidate.files.items()}
+    files = {
+        name.replace("flat", f"{tmp_path}/flat"): h
+        for name, h in lab.read().gate("g").candidate.files.items()
+    }
     shutil.copytree(".", "copy")
     forge(lab, lambda entries: entries[1]["candidate"].update(files=files))
     assert statuses(lab, bots=True) == ["ok"]

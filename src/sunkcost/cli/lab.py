@@ -100,7 +100,14 @@ def ledger(folder: Folder = Path("record"), json: Json = False) -> None:
         found = contents.verdicts.get(name)
         result = (found.outcome, f"{found.games:,}", f"{found.difference:+.3f}") if found else ("open",)
         gates.append(
-            (name, gate.candidate.label, gate.incumbent.label, gate.holdout.name, gate.terms.estimator, *result)
+            (
+                name,
+                gate.candidate.label,
+                gate.incumbent.label,
+                gate.holdout.name,
+                gate.terms.estimator,
+                *result,
+            )
         )
     first = table(("holdout", "", "attempts used", "fleets each", "error rate"), holdouts, text_columns=3)
     header = "gate", "candidate", "incumbent", "holdout", "estimator", "verdict", "games", "difference"

@@ -43,7 +43,9 @@ HIDERS = "Who hides the fleets: pool, hide.py:Class, or see `sunkcost agents`. R
 PlacerSpec = Annotated[list[str] | None, Option("--placer", help=HIDERS)]
 Fleets = Annotated[Path | None, Option(help="A file of fleets, as lines or grids, played in order.")]
 Signs = Annotated[str | None, Option(help='A grid\'s own signs, such as "unshot=~ miss=! hit=* sunk=D".')]
-Plot = Annotated[Path | None, Option(help="Also draw a chart, to a .png, .svg or .pdf file.", callback=_drawable)]
+Plot = Annotated[
+    Path | None, Option(help="Also draw a chart, to a .png, .svg or .pdf file.", callback=_drawable)
+]
 Prior = Annotated[
     str | None, Option(help="Who hid the fleet: uniform for a random placer. [default: stranger]")
 ]

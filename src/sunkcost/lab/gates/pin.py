@@ -42,7 +42,10 @@ class Pin:
     def of(spec: str, rules: Rules, base: str | None = None) -> "Pin":
         """Pin an agent that plays repeatably and, if `base` is given, reports its advantages over that."""
         agent = make_agent(spec, rules, MOVE_TIME)
-        written = {path: path.stat().st_mtime_ns for path in with_those_used(*agent.files, *named_by(unlabelled(spec)))}
+        written = {
+            path: path.stat().st_mtime_ns
+            for path in with_those_used(*agent.files, *named_by(unlabelled(spec)))
+        }
         signature = _signature(agent, spec)
         if _signature(make_agent(spec, rules, MOVE_TIME), spec) != signature:
             raise InputError(f"{spec} plays the same games differently each time: use only its given seed")
