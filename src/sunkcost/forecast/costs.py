@@ -25,7 +25,8 @@ _DEPTH = 4
 _LAYOUTS = 30_000
 """Fewer than the champion searches, since every outcome of every candidate is wanted."""
 _OUTCOMES = 200
-"""A volley with more outcomes is followed through an even sample of them."""
+"""A volley with more outcomes is followed through an even sample of them. Under a belief each
+costs more, and a fifth as many are followed."""
 _CHANCES = 6_000_000
 """On a large board fewer are followed, so that a volley takes at most so many chances of placements."""
 
@@ -69,7 +70,9 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
         # No odds under this belief are quick enough for all of a volley's outcomes.
         start, model = start.uniform, Model.load(rules)
     now = _Outcomes(start, found.placements[case], shares[case], volley, np.zeros(len(case), bool))
-    most = min(max(_CHANCES // (found.placements[0].size * shots), 4), _OUTCOMES)
+    most = min(
+        max(_CHANCES // (found.placements[0].size * shots), 4), _OUTCOMES // (1 if start.is_uniform else 5)
+    )
     for cells in volleys.T:
         now, hit = _fire(now, cells[now.volley], most)
         now = now._replace(struck=now.struck | hit)

@@ -14,8 +14,9 @@ from sunkcost.kernels.count.exact import MOST_FREE
 BULK_BYTES, ADVICE_BYTES, EXACT_BYTES = 512 << 10, 400 << 20, 700 << 20
 """For a sweep. Filling one takes about two nanoseconds a byte."""
 SAMPLES, VOLLEY_SAMPLES = 1000, 200
-GOAL, POOR = 0.01, 0.02
-"""The standard error of a cell's chance that sampling works toward, and that past which it warns."""
+FINE, GOAL, POOR = 0.003, 0.01, 0.02
+"""Standard errors of a cell's chance: one that is worth a few more samples, one that is worth seconds of
+tempering, and the one past which advice warns."""
 LONGEST_COUNT = 10**12
 
 
@@ -141,8 +142,8 @@ def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0, portion: float
     sampling = Budget(sample=fleets, populations=16, temper=ceil(8e9 * portion / (2 if ways > 1 else 1)))
     if not ways:
         return sampling._replace(sweep=sweeps * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
-    work = 75 * 10**7 // ways**2
-    sampling = sampling._replace(sweep=sweeps * work // 3, count=work)
+    sweep = ADVICE_BYTES if ways <= 2 and is_crowded(rules) else 25 * 10**7 // ways**2
+    sampling = sampling._replace(sweep=sweeps * sweep, count=(10**7 if many else 75 * 10**7) // ways**2)
     if many:
         return sampling._replace(sample=max(int(fleets * portion / 2), 30))
     # Sliding takes out most of the noise where ships have room to slide.

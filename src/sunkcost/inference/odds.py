@@ -9,10 +9,12 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.cases import split
 from sunkcost.inference.effort import (
+    FINE,
     MEAN_FIELD,
     Budget,
     Effort,
     budget_for,
+    exact_only,
     has_few_covers,
     has_mean_field,
     is_crowded,
@@ -133,25 +135,30 @@ def _blended(batch: Batch, effort: Effort | Budget) -> Odds:
 
 
 def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> None:
-    """Solve one position for each of its ways, with most of the work going to the likely ones."""
-    one, ways = batch.take(np.array([game])), batch.belief(game).ways
-    likely = (
-        odds(one, Effort.BULK).shares[0] if effort is Effort.ADVICE and len(ways) > 1 else np.zeros(len(ways))
-    )
+    """Solve one position for each of its ways, with most of the samples going to the likely ones."""
+    one, ways = batch if len(batch) == 1 else batch.take(np.array([game])), batch.belief(game).ways
+    waits = effort is Effort.ADVICE
+    likely = odds(one, Effort.BULK).shares[0] if waits and len(ways) > 1 else np.zeros(len(ways))
     portions = (likely + 0.2 / len(ways)) / (likely.sum() + 0.2)
-    strict = {way.touch: weighted.under(one, way.touch) for way in ways}
-    budgets = [
-        _budget(strict[way.touch], effort, len(ways), n) for way, n in zip(ways, portions, strict=True)
-    ]
-    # Tempering is slow, and is not needed where the samples of the ways are sure enough between them.
-    for tempering in (False, True):
-        summed = Odds.blank(one, budgets[0], total=0.0)
-        for column, (way, budget) in enumerate(zip(ways, budgets, strict=True)):
-            budget = budget if tempering else budget._replace(temper=0)
-            found = _solve(strict[way.touch], way.weights[None], budget)
-            summed.add(0, way.share / way.total, found)
-            mixed.by_way[game, column] = way.share / way.total * found.totals[0]
-        summed = summed.normalised()
-        if not budgets[0].temper or summed.is_sure():
-            break
-    mixed.add(game, 1.0, summed)
+
+    def summed(more: float, tempering: bool) -> Odds:
+        found = Odds.blank(one, _budget(one, effort), total=0.0)
+        for column, way in enumerate(ways):
+            strict = weighted.under(one, way.touch)
+            budget = _budget(strict, effort, len(ways), more * portions[column])
+            is_plain = waits and strict is one and weighted.is_even(one.rules, way.weights)
+            part = (
+                odds(one.uniform, exact_only(one.tables)) if is_plain else None
+            )  # Advice counts that anyway.
+            if not (part and part.exact[0]):
+                part = _solve(strict, way.weights[None], budget._replace(temper=budget.temper * tempering))
+            found.add(0, way.share / way.total, part)
+            mixed.by_way[game, column] = way.share / way.total * part.totals[0]
+        return found.normalised()
+
+    found = summed(1, tempering=False)
+    if _budget(one, effort).temper and not found.is_sure():
+        found = summed(1, tempering=True)
+    elif waits and one.haste == 1 and FINE < found.error() < 2 * FINE:
+        found = summed(1.5 * (found.error() / FINE) ** 2, tempering=False)
+    mixed.add(game, 1.0, found)

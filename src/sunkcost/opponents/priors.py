@@ -9,6 +9,7 @@ import numpy as np
 from sunkcost.errors import InputError, quoted
 from sunkcost.game import PRESETS, Rules
 from sunkcost.inference import weighted
+from sunkcost.inference.effort import has_many_ships
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents import likings
@@ -158,7 +159,9 @@ class Stranger(Mix):
 
     def __init__(self, rules: Rules) -> None:
         people = [(15, Human(rules)), (15, _CornersOnly(rules, apart=1.0)), (25, Human(rules, apart=1.0))]
-        habits = [(5, Edge(rules)), (5, Centre(rules)), (10, Clustered(rules))]
+        # A large fleet has little room for these habits, and each way to hide slows its odds.
+        choosy = [] if has_many_ships(rules) else [(5, Edge), (5, Centre), (10, Clustered)]
+        habits = [(share, kind(rules)) for share, kind in choosy]
         super().__init__([(15, Uniform(rules)), (10, Spread(rules)), *people, *habits])
 
 
