@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.speed import Row
 
-GAMES = 200
+GAMES = 100
 SOUND = (Path(__file__).parents[2] / "examples/hunter.py").read_text()
 SHOOTS = "import os, subprocess, sys, time\nclass Bot:\n    def shoot(self, position, rng):\n        {}\n"
 BROKEN = {

@@ -115,6 +115,14 @@ def test_workers_play_the_clients_classes(cluster, tmp_path, monkeypatch, theirs
             sys.modules.pop(name, None)
 
 
+def test_workers_play_the_clients_submissions(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "class/ann").mkdir(parents=True)
+    (tmp_path / "class/ann/scan.py").write_text(SCAN.format("A1-A3 B1-B2"))
+    (tmp_path / "class/ann/end.py").write_text("END = -1")
+    assert not bench("class", "random", rules=SMALL, games=2, workers=cluster[0], move_time=PATIENT).problems
+
+
 def test_workers_run_the_clients_script(cluster, tmp_path, monkeypatch, root):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "script.py").write_bytes((root / "examples/bot.py").read_bytes())

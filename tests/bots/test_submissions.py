@@ -61,7 +61,7 @@ def test_a_broken_bot_costs_only_itself(cli, tmp_path):
     }
     assert done.code == 1 and len(rows) == len(expected) + 3
     for name, words in expected.items():
-        assert re.fullmatch(f"It .*{words}.*, and forfeited 6 of 6 games.", rows[name]["problem"])
+        assert re.fullmatch(f"It forfeited 6 of 6 games, .*{words}.*", rows[name]["problem"])
         assert rows.pop(name)["problem"] in done.out
     assert list(rows) == ["'=1+1", "Ann Lee_17_assignsubmission_file_", "bob"]
     named = bench(
@@ -142,6 +142,11 @@ def test_a_tournament_with_nobody_left_still_has_its_sheet_and_report(cli, tmp_p
     assert cli(f"tournament class {FLAGS} --games 2 --summary sheet.csv").code == 1
     assert "no class" in sheet(tmp_path / "sheet.csv")["a"]["problem"]
     assert "no class" in (tmp_path / "tournament.html").read_text()
+
+
+def test_no_output_replaces_a_submission(cli, tmp_path):
+    folder_of(tmp_path, {"a.py": SOUND})
+    assert cli("bench --summary", tmp_path / "a.py", tmp_path).refuses("is an input")
 
 
 def test_what_counts_as_a_submission(tmp_path):

@@ -5,43 +5,31 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sunkcost import plots
-from sunkcost.arena.results import Result
 from sunkcost.arena.settings import versions
 from sunkcost.arena.standings import Solo, Standing
 from sunkcost.arena.verdicts import PHASES_NOTE, verdicts
 from sunkcost.forecast.luck import PHASES, STAGES
-from sunkcost.pages import Shaded, Table, embedded, write_page
+from sunkcost.pages import Shaded, Table, embedded
 
 _PHASES = [phase.title() for phase in PHASES]
 _SHADES = {1: "better", 0: "", -1: "worse"}
 
 
-def write_report(
-    path: str | Path,
-    result: Result,
-    standings: Sequence[Standing],
-    entrants: dict[str, Solo],
-    yardstick: Solo,
-) -> None:
+def tables(standings: Sequence[Standing], yardstick: Solo) -> dict[str, object]:
+    """What the template needs beside the result. Those that are functions take one entrant's `Solo`."""
     solos = {solo.score.agent: solo for solo in [*(each.solo for each in standings), yardstick]}
-    write_page(
-        path,
-        "tournament.html",
-        title="Battleship tournament",
-        result=result,
-        verdicts=verdicts(standings),
-        standings=_standings(standings),
-        head_to_head=_head_to_head(standings),
-        charts=dict(_charts(solos)),
-        percentiles=_percentiles(solos, yardstick),
-        misses=_misses(solos, yardstick),
-        entrants=entrants,
-        yardstick=yardstick,
-        lost=_lost,
-        by_ships=_by_ships,
-        phases_note=PHASES_NOTE,
-        version=versions()["sunkcost"],
-    )
+    return {
+        "verdicts": verdicts(standings),
+        "standings": _standings(standings),
+        "head_to_head": _head_to_head(standings),
+        "charts": dict(_charts(solos)),
+        "percentiles": _percentiles(solos, yardstick),
+        "misses": _misses(solos, yardstick),
+        "lost": _lost,
+        "by_ships": _by_ships,
+        "phases_note": PHASES_NOTE,
+        "version": versions()["sunkcost"],
+    }
 
 
 def _standings(standings: Sequence[Standing]) -> Table:

@@ -44,8 +44,11 @@ class Result:
     def problems(self) -> dict[str, str]:
         """A sentence for each agent that forfeited: its first fault, and what its faults cost it."""
         reasons = {fault["agent"]: fault["reason"] for fault in reversed(self.faults)}
-        lost = {agent: f"{n:,} of {self._entered[agent]:,} games" for agent, n in self.forfeits.items()}
-        return {agent: f"It {reasons.get(agent, 'failed')}, and forfeited {lost[agent]}." for agent in lost}
+        return {
+            agent: f"It forfeited {lost:,} of {self._entered[agent]:,} games"
+            + (f", the first because it {reasons[agent]}." if agent in reasons else ".")
+            for agent, lost in self.forfeits.items()
+        }
 
     @cached_property
     def faults(self) -> list[dict[str, Any]]:

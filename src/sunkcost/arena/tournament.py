@@ -16,7 +16,7 @@ from sunkcost.arena.entrants import broken, counts, entered
 from sunkcost.arena.pool import Pool
 from sunkcost.arena.ratings import ratings
 from sunkcost.arena.records import MOVES, Played, drawn
-from sunkcost.arena.report import write_report
+from sunkcost.arena.report import tables
 from sunkcost.arena.results import Result
 from sunkcost.arena.standings import Solo, Standing
 from sunkcost.arena.store import run_stored
@@ -25,6 +25,7 @@ from sunkcost.forecast.model import Model
 from sunkcost.game import Fleet, Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.pages import write_page
 from sunkcost.support.progress import Progress
 
 YARDSTICK = "exact"
@@ -96,9 +97,8 @@ class Tournament(Result):
 
     def write_report(self, path: str | Path) -> None:
         """One HTML file that needs no other."""
-        write_report(
-            path, self, self.standings, {name: self.solos[name] for name in self.entrants}, self.yardstick
-        )
+        shown = tables(self.standings, self.yardstick)
+        write_page(path, "tournament.html", title="Battleship tournament", result=self, **shown)
 
     @cached_property
     def solos(self) -> dict[str, Solo]:

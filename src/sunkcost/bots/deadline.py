@@ -4,7 +4,6 @@ import ctypes
 import os
 import signal
 import threading
-import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
@@ -18,11 +17,16 @@ class TimeUp(BaseException):
 
 
 class Caller:
-    """A POSIX process's main thread is interrupted by an alarm. No other can be, so those use a deputy."""
+    """A POSIX process's main thread is interrupted by an alarm. No other can be, so those use a deputy.
+
+    One deputy makes all of a bot's calls, as some objects serve only the thread that made them.
+    """
 
     def __init__(self, seconds: float | None) -> None:
-        self.seconds = seconds
-        self._deputy: _Deputy | None = None
+        self.seconds, self._deputy, self._calls = seconds, 0, SimpleQueue[Any]()
+
+    def __del__(self) -> None:
+        self._calls.put(None)
 
     def call(self, function: Callable[[], Any], timed: bool) -> Any:
         seconds = self.seconds if timed else None
@@ -30,33 +34,23 @@ class Caller:
             return _under_alarm(function, seconds) if seconds else function()
         from sunkcost.arena.pool import take
 
-        deputy = self._deputy = self._deputy or _Deputy()
-        answers: SimpleQueue[Any] = SimpleQueue()
-        deputy.calls.put((partial(copy_context().run, function), answers))
+        if not self._deputy:
+            thread = threading.Thread(target=_serve, args=(self._calls,), daemon=True)
+            thread.start()
+            self._deputy = thread.ident or 0
+        answers = SimpleQueue[Any]()
+        self._calls.put((partial(copy_context().run, function), answers))
         try:
             result, error = take(answers, seconds)
         except Empty:
-            self._deputy = None
-            deputy.interrupt()
+            # This takes effect at the deputy's next line of Python, so a call that blocks is left behind.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._deputy), ctypes.py_object(TimeUp))
+            self._calls.put(None)
+            self._deputy, self._calls = 0, SimpleQueue()
             raise TimeUp from None
         if error:
             raise error
         return result
-
-
-class _Deputy:
-    """One thread for all of a bot's calls, as some objects serve only the thread that made them."""
-
-    def __init__(self) -> None:
-        self.calls: SimpleQueue[Any] = SimpleQueue()
-        self._thread = threading.Thread(target=_serve, args=(self.calls,), daemon=True)
-        self._thread.start()
-        weakref.finalize(self, self.calls.put, None)
-
-    def interrupt(self) -> None:
-        """It takes effect at the thread's next line of Python, so a call that blocks is left behind."""
-        thread = ctypes.c_ulong(self._thread.ident or 0)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
 
 
 def _serve(calls: SimpleQueue[Any]) -> None:

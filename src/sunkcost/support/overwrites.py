@@ -45,7 +45,9 @@ def check_arguments(arguments: Mapping[str, object]) -> None:
 
 def _same_file(name: str, other: Path) -> bool:
     with suppress(OSError, ValueError, RuntimeError):
-        return other.is_file() and Path(name).expanduser().samefile(other)
+        path = Path(name).expanduser()
+        submitted = bool(name) and other.suffix == ".py" and real(path) in real(other).parents
+        return other.is_file() and (submitted or path.samefile(other))
     return False
 
 
