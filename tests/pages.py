@@ -100,7 +100,7 @@ def can_be_read(locator, words):
             const [range, start] = [new Range(), text.data.indexOf(words)];
             range.setStart(text, start), range.setEnd(text, start + words.length);
             const [inner, outer] = [range, box].map((each) => each.getBoundingClientRect());
-            return inner.bottom <= outer.bottom && inner.right <= outer.right;
+            return inner.top >= 0 && inner.bottom <= outer.bottom && inner.right <= outer.right;
         }""",
         words,
     )
@@ -149,7 +149,7 @@ def report(page, shot, rules, shots):
     """Give the result of the shot after so many, and its ship if the page asks."""
     say(page, shot.result)
     if detail := shot.text(rules).split(" ", 2)[2:]:
-        label = re.compile(f"^(Length )?{re.escape(detail[0])}$")
+        label = re.compile(f"^{re.escape(detail[0])}(-cell .*)?$")
         choice = page.locator(".choices:not([hidden]) button").filter(has_text=label)
         expect(choice.or_(page.locator(".entries:not(.theirs) li").nth(shots))).to_be_attached()
         if choice.is_visible():

@@ -46,7 +46,7 @@ class Format(Fields):
             try:
                 stored = json.loads(text)
             except (ValueError, RecursionError) as error:
-                raise InputError(f"it is damaged, or not JSON: {error}") from None
+                raise InputError("it is damaged, or not JSON", tip=f": {error}") from None
             # Another version may have other fields, so this comes before them.
             if isinstance(stored, dict) and "version" in stored:
                 check_version(stored["version"], cls.VERSION)
@@ -70,9 +70,10 @@ def opening(source: str | Path, kind: str) -> Iterator[None]:
     """Turn whatever the block finds wrong with a file into one message that names it."""
     try:
         yield
-    except (InputError, ValidationError) as error:
-        cause = _cause(error.errors()[0]) if isinstance(error, ValidationError) else error
-        raise InputError(f"cannot open {source} as {kind}: {cause}") from None
+    except ValidationError as error:
+        raise InputError(f"cannot open {source} as {kind}: {_cause(error.errors()[0])}") from None
+    except InputError as error:
+        raise InputError(f"cannot open {source} as {kind}: {error.cause}", tip=error.tip) from None
 
 
 def _cause(fault: ErrorDetails) -> str:

@@ -164,6 +164,48 @@ def test_advice_under_a_prior_gets_no_marks(page):
     assert stored(page)["prior"] == "hidden"
 
 
+def test_other_rules_take_over_no_finished_game_and_blame_no_entry(page):
+    for position, cause in (("A1 hit, A2 sunk", "This game is over"), ("A1 hit, A2 miss", "does not suit")):
+        visit(page, "advisor", size="3x3", fleet="2", position=position)
+        entered(page, 2)
+        activate(button(page, "Custom rules"))
+        page.get_by_label("Fleet: lengths").fill("2,2")
+        page.get_by_label("Islands", exact=True).evaluate("(box) => (box.value = 'B1')")
+        confirm(page, "Use these rules")
+        expect(page.get_by_role("dialog")).to_contain_text(cause)
+        expect(button(page, "Keep its shots under the new rules")).to_have_count(int("over" in cause))
+        confirm(page, "Start a new game")
+        assert stored(page)["fleet"] == "2,2" and "position" not in stored(page)
+
+
+def test_a_shot_that_is_replaced_keeps_its_place_in_its_volley(page):
+    played = "Turn 1: A1 miss, B2 miss, C3 miss\nTurn 2: D4 miss"
+    visit(page, "advisor", **SALVO, position=played, volley="D4 E5 F6")
+    activate(cell(page, "B2"))
+    activate(button(page, "Remove this entry"))
+    entered(page, 3)
+    activate(cell(page, "B3"))
+    expect(heading(page, "In place of entry 2")).to_be_visible()
+    say(page, "miss")
+    assert (proposed(page, 4), volley(page), turns(page)) == ("E5", ["E5", "F6"], (3, 1))
+    assert "A1 miss, B3 miss, C3 miss" in stored(page)["position"]
+
+
+def test_a_drawn_ship_has_a_label_and_typed_islands_are_drawn(page):
+    hits = ", ".join(f"{name} hit" for name in ("C1", "C2", "C3", "D4", "E4", "E5"))
+    visit(page, "advisor", size="6x6", fleet="ark 4, XXX/X.., tug 3", position=hits)
+    assert page.locator(".ships li").nth(1).evaluate("(ship) => ship.childNodes[1].data") == "4-cell shape"
+    activate(cell(page, "C4"))
+    say(page, "sunk")
+    expect(page.locator(".choices button:not(.quiet)")).to_contain_text(["ark", "4-cell shape"])
+    activate(button(page, "Custom rules"))
+    page.get_by_text("Tap islands").click()
+    page.get_by_label("Islands", exact=True).fill("a1, f6-e5")
+    expect(page.locator("[data-result=island]")).to_have_count(5)
+    tap_cells(page, "Board for islands", "E6")
+    expect(page.get_by_label("Islands", exact=True)).to_have_value("A1 E5 F5 F6")
+
+
 def test_a_volley_in_the_air_outlives_settings_reloads_and_undo(page):
     visit(page, "advisor", **SALVO)
     proposed(page, 0)

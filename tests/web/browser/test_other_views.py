@@ -9,12 +9,14 @@ from matplotlib.image import imread
 from pages import (
     PHONE,
     SMALL,
+    activate,
     await_turn,
     button,
     cell,
     entered,
     failing,
     heading,
+    held,
     keys,
     menu,
     press,
@@ -66,6 +68,40 @@ def test_a_tap_on_the_chart_or_the_worst_shots_changes_what_is_on_screen(page):
     assert float(lead) * (1 if side == "ahead" else -1) == pytest.approx(total, abs=0.16)
 
 
+def test_a_review_tells_of_volleys_limits_and_unlucky_hits(page):
+    visit(page, "review", **SMALL, turns="salvo", limit=4, position=SHOTS, shot=1.5, seed="x")
+    expect(page.locator(".words")).to_contain_text("The volley C3 A1 shares its luck")
+    expect(cell(page, "A1")).to_have_attribute("data-ring", "volley")
+    expect(
+        page.get_by_text(re.compile(r"4 shots, which is the limit, and would have needed"))
+    ).to_be_visible()
+    tap(cell(page, "D4"))
+    keys(page, "ArrowRight")
+    expect(page.get_by_text("Shot 2 of 4")).to_be_visible()
+    # Sinking the raft here was likely, and would have settled more.
+    visit(page, "review", size="1x7", fleet="3,2", prior="uniform", position="A1 hit, A2 hit", shot=2)
+    expect(page.locator(".words")).to_contain_text(re.compile("bad luck.Another answer would have told more"))
+
+
+def test_watch_keeps_its_changes_and_its_game(page):
+    visit(page, "watch", **SMALL, a="parity", b="random", seed=0)
+    expect(heading(page, "Parity against Random")).to_be_visible()
+    with held(page, "agents"):
+        menu(page, "First agent").select_option("density")
+        menu(page, "Second agent").select_option("density")
+        activate(button(page, "Step"))
+    expect(heading(page, re.compile("fires"))).to_have_text(["Density 1 fires", "Density 2 fires"])
+    for shots in (2, 3):
+        activate(button(page, "Step"))
+        expect(page.locator("[data-result]")).to_have_count(shots)
+    news = page.locator(".news").text_content()
+    tap(page.get_by_role("link", name="Review"))
+    expect(heading(page, "Review a game")).to_be_visible()
+    page.go_back()
+    expect(page.locator("[data-result]")).to_have_count(3)
+    expect(page.locator(".news")).to_have_text(news)
+
+
 def test_watch_a_whole_game_and_then_a_refused_one(page):
     visit(page, "watch", **SMALL, a="exact", b="cnn", seed=0)
     expect(page.get_by_role("alert")).to_have_text(re.compile(r"was trained for [^`]*$"))
@@ -88,6 +124,7 @@ def test_watch_a_whole_game_and_then_a_refused_one(page):
 def test_an_old_link_to_the_api_page_opens_it(page):
     visit(page, "docs")
     expect(heading(page, "POST /api/odds")).to_be_visible()
+    expect(page.locator("form, button, script")).to_have_count(0)  # Reading it changes nothing.
 
 
 def tab_to(page, selector):
@@ -140,6 +177,20 @@ def test_no_text_is_under_10_px(page):
         expect(page).to_have_title(re.compile(view.title()))
         expect(page.locator(".board .label").first).to_be_visible()
         assert page.evaluate(smallest) >= 10, view
+
+
+@PHONE
+def test_a_board_fits_a_phone_on_its_side(page, request):
+    upright = page.viewport_size
+    request.addfinalizer(lambda: page.set_viewport_size(upright))
+    page.set_viewport_size({"width": upright["height"], "height": upright["width"]})
+    for view in ("advisor", "review", "watch", "play"):
+        visit(page, view, **SMALL, position="A1 miss")
+        expect(page).to_have_title(re.compile(view.title()))
+        expect(page.locator(".board").first).to_be_in_viewport(ratio=1)
+    press(page, "Start the game")
+    for part in (page.get_by_role("grid", name="Enemy waters"), button(page, "Hint")):
+        expect(part).to_be_in_viewport(ratio=1)
 
 
 def test_the_page_can_be_added_to_a_home_screen(page, address):

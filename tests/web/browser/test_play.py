@@ -52,7 +52,10 @@ def test_play_a_whole_game_and_review_both_sides(page, games):
     visit(page, "play", size="8x8", fleet="3,2")
     targets = cells_of(start(page, games, "random").game.fleets[1])
     promise = page.locator(".commitment").text_content()
-    press(page, "Hint")
+    with held(page, "advise"):
+        press(page, "Hint")
+        expect(button(page, "Hint")).to_have_attribute("aria-busy", "true")
+        expect(page.get_by_text("Thinking…")).to_be_visible()
     expect(page.get_by_text(re.compile(r"^Try [A-H]\d"))).to_be_visible()
     press(page, "Engine's view")
     expect(page.locator(".heated")).to_have_count(2)
@@ -188,14 +191,23 @@ def test_other_links_leave_the_game_in_progress_alone(page, games):
         expect(page.locator(".commitment")).to_have_text(promise)
     (games / f"{current}.json").write_text("{")
     page.reload()
-    expect(page.get_by_text("That game cannot be opened")).to_be_visible()
+    expect(page.get_by_role("alert").first).to_have_text(
+        "The stored game is damaged, or from a newer release."
+    )
     start(page, games)
 
 
 def test_a_game_shows_its_profile_and_outlives_it(page, games):
     visit(page, "play", **SMALL)
     menu(page, "Opponent").select_option("adaptive")
+    menu(page, "First shot").select_option("engine")
     page.get_by_label("Your name").fill("Ann")
+    page.reload()
+    for label, value in (("Opponent", "adaptive"), ("First shot", "engine"), ("Your name", "Ann")):
+        expect(page.get_by_role("combobox", name=label)).to_have_value(value)
+    Profile.open("Bo", create=True)
+    page.get_by_label("Your name").focus()
+    expect(page.locator("datalist [value=Bo]")).to_be_attached()
     start(page, games)
     expect(page.get_by_text("playing by the profile Ann")).to_be_visible()
     Profile.open("Ann").delete()
@@ -257,6 +269,39 @@ def test_a_long_run_of_mine_leaves_the_engines_sinking_on_show(page, games):
     session.save(games / f"{stored(page)['game']}.json")
     page.reload()
     assert can_be_read(page.locator(".status .news"), f"Engine: {run[1]} sunk")
+
+
+@PHONE
+def test_sinkings_are_read_out_in_full_and_known_wrecks_are_drawn_whole(page, games):
+    names = "first-ship-with-a-long-name 1,next-ship-with-a-long-name 1,ark 3"
+    for feedback in ("name", "silent"):
+        visit(page, "play", size="6x6", fleet=names, turns="again", feedback=feedback)
+        session = start(page, games, "random")
+        mine, theirs = session.game.fleets
+        moves = [cells_of(theirs)[0], water_of(theirs)[0], *cells_of(mine)[:3], water_of(mine)[0]]
+        session.game.replay(moves)
+        session.save(games / f"{stored(page)['game']}.json")
+        page.reload()
+        assert can_be_read(page.locator(".status .news"), "1 missed.")
+    resign(page)
+    expect(heading(page, "You resigned")).to_be_in_viewport(ratio=1)
+    for board, sunk in ((ENEMY, 1), ("Your fleet", 2)):
+        side = page.locator(".card", has=page.get_by_role("grid", name=board))
+        expect(side.locator("[data-result=sunk]")).to_have_count(sunk)
+        expect(side.locator(".ships .down")).to_have_count(sunk)
+
+
+def test_a_double_tap_or_a_held_enter_on_start_fires_no_shot(page, games):
+    visit(page, "play", **SMALL)
+    hulls(page)
+    click = {"detail": 1, "clientX": 300, "clientY": 300}
+    button(page, "Start the game").dispatch_event("click", click)
+    await_turn(page, 0)
+    cell(page, "C3").dispatch_event("click", click | {"detail": 2})
+    cell(page, "A1").dispatch_event("keydown", {"key": "Enter", "repeat": True})
+    cell(page, "B2").press("Enter")
+    await_turn(page, 1)
+    assert saved_game(page, games).game.moves[0] == "B2"
 
 
 @PHONE

@@ -118,10 +118,11 @@ def test_a_phone_shows_the_board_that_the_next_tap_is_for(page):
 
 
 @PHONE
-def test_the_result_to_announce_is_on_show_at_the_end_of_a_volley(page):
+def test_the_results_to_announce_are_on_show_at_the_end_of_a_volley(page):
     fleet = "A1-A5 C1-C4 E1-E3 G1-G3 I1-I2"
     visit(page, "advisor", rules="salvo", mine=fleet, first="them", incoming="J10 H10 F10 I1 I2")
-    assert can_be_read(page.locator(".race .news"), "I2 sunk destroyer")
+    for result in ("J10 miss", "H10 miss", "F10 miss", "I1 hit", "I2 sunk destroyer"):
+        assert can_be_read(page.locator(".race .news"), result)
     proposed(page, 0)
     expect(button(page, "Miss")).to_be_in_viewport(ratio=1)
     assert menu(page, "Opponent shoots like").bounding_box()["width"] > 300

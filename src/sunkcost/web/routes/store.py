@@ -31,4 +31,7 @@ def add(session: Session) -> str:
 def load(game: str) -> Session:
     if not re.fullmatch(r"[0-9a-f]{32}", game) or not path_of(game).exists():
         raise InputError(f"there is no such game: the server keeps the latest {MAX_GAMES}", "not-found")
-    return Session.parse(read_text(path_of(game)), "the stored game")
+    try:
+        return Session.parse(read_text(path_of(game)))
+    except InputError as error:
+        raise InputError("the stored game is damaged, or from a newer release", tip=f" ({error})") from None

@@ -6,9 +6,10 @@ import { corner, drawShape, isLine, span, spotsOf } from "./shapes.js";
 
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const LEVELS = 8;
-const RINGS = { last: "last shot", best: "engine's choice", aim: "selected", fault: "impossible entry" };
+const RINGS = { last: "last shot", best: "engine's choice", volley: "same volley", aim: "selected", fault: "impossible entry" };
 
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const isSunk = (cells, shot) => cells.every((cell) => shot.has(cell));
 const upTo = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 
 export class Board {
@@ -26,7 +27,9 @@ export class Board {
       const head = heading("rowheader", cellAt(rules, row, 0), lettered);
       return line(head, (column) => this.#cell(cellAt(rules, row, column)));
     });
-    const settings = { role: "grid", "aria-label": label, onkeydown: (event) => this.#key(event) };
+    // A click on a board that is only for show must not take the arrow keys from its view.
+    const onmousedown = (event) => onpick || event.target.closest("button") || event.preventDefault();
+    const settings = { role: "grid", "aria-label": label, onmousedown, onkeydown: (event) => this.#key(event) };
     this.grid = h(onpick ? ".board.live" : ".board", settings, top, cells);
     this.element = h(".frame", { "--rows": rows, "--columns": columns }, this.grid);
     this.#tabStop("A1");
@@ -39,7 +42,9 @@ export class Board {
    */
   draw({ position, heat, relative = false, ships = [], rings = {}, islands = this.rules.blocked ?? [] }) {
     const results = new Map(position?.shots.map((shot) => [shot.cell, shot.result]));
-    position?.wrecks.forEach((cell) => results.set(cell, "sunk"));
+    // Where the ships are on show, so is which of them are sunk, whatever the shooter can tell.
+    const wrecks = ships.length ? ships.filter((cells) => isSunk(cells, results)).flat() : position?.wrecks;
+    wrecks?.forEach((cell) => results.set(cell, "sunk"));
     islands.forEach((cell) => results.set(cell, "island"));
     const unshot = [...this.cells.keys()].filter((cell) => !results.has(cell));
     const level = scale(unshot.map((cell) => heat?.[cell] ?? 0));
@@ -72,7 +77,7 @@ export class Board {
   }
 
   #cell(name) {
-    const listeners = { onclick: () => this.onpick?.(name), onfocus: () => this.#tabStop(name) };
+    const listeners = { onclick: () => this.onpick(name), onfocus: () => this.#tabStop(name) };
     const cell = h(".cell", { role: "gridcell", tabindex: -1, "data-cell": name, ...listeners }, h("span"));
     this.cells.set(name, cell);
     return cell;
@@ -88,12 +93,12 @@ export class Board {
     const name = event.target.dataset.cell;
     if (!name || !(event.key in ARROWS || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
-    if (!(event.key in ARROWS)) return this.onpick?.(name);
+    if (!(event.key in ARROWS)) return event.repeat || this.onpick(name);
     const [limits, step] = [extent(this.rules), ARROWS[event.key]];
     const place = placeOf(this.rules, name).map((at, i) => clamp(at + step[i], 0, limits[i] - 1));
     const next = cellAt(this.rules, ...place);
     this.cells.get(next).focus();
-    return this.onwalk?.(next);
+    return this.onwalk(next);
   }
 }
 
@@ -115,10 +120,13 @@ export function legend(text) {
   return h("p.legend", h("span.scale", steps), text);
 }
 
-/** The fleet as a list, with the sunk ships struck out. */
-export function shipList(rules, afloat) {
+/** The fleet as a list, with the sunk ships struck out: as the `position` tells, unless its `ships` are known. */
+export function shipList(rules, position, ships) {
+  const shot = new Set(position.shots.map(({ cell }) => cell));
+  const afloat = ships?.map((cells) => !isSunk(cells, shot)) ?? position.afloat;
+  const plain = rules.fleet.every((ship) => !ship[0] && !isShaped(ship));
   const item = (ship, i) => {
-    const name = ship[0] ?? h("span.unseen", shipName(ship));
+    const name = plain ? h("span.unseen", shipName(ship)) : shipName(ship);
     const [tag, state] = afloat[i] ? ["li", " afloat"] : ["li.down", " sunk"];
     const parts = [name, h("span.unseen", state)];
     return isShaped(ship) ? h(tag, icon(rules, ship), parts) : h(`${tag}.straight`, { "--length": ship[1] }, parts);
@@ -150,7 +158,7 @@ export function boardCard(board, title, scale, controls) {
   const element = h("section.card", h(".row.spread", h("h2", title), tally), board.element, controls, ships, key);
   function draw(view) {
     board.draw(view);
-    fill(ships, shipList(board.rules, view.position.afloat));
+    fill(ships, shipList(board.rules, view.position, view.ships));
     const left = shotsLeft(board.rules, view.position);
     tally.textContent = count(view.position.shots.length, "shot") + (left >= 0 ? `, ${left} left` : "");
     key.style.visibility = view.heat ? "" : "hidden";

@@ -30,10 +30,19 @@ export function setAttribute(element, name, value) {
     element.setAttribute(name, value === true ? "" : value);
 }
 
-/** A button that keeps the keyboard's focus when `enable` turns it off, as a disabled one would not. */
-export function button(label, action, { class: classes = "", ...settings } = {}) {
-  const onclick = (event) => isEnabled(event.currentTarget) && action(event);
-  return h("button", { type: "button", class: classes || null, onclick, ...settings }, label);
+/** A button that is busy until its action is done. Unlike a disabled one, it keeps the focus when `enable` turns it off. */
+export function button(label, action, settings = {}) {
+  const control = h("button", { type: "button", onclick, ...settings }, label);
+  async function onclick() {
+    if (!isEnabled(control)) return;
+    control.ariaBusy = true;
+    try {
+      await action();
+    } finally {
+      control.ariaBusy = null;
+    }
+  }
+  return control;
 }
 
 const isEnabled = (control) => !control.hasAttribute("aria-disabled");
@@ -58,12 +67,6 @@ export const select = (pairs, chosen, settings = {}) => offer(h("select", settin
 export function field(label, control) {
   control.setAttribute("aria-label", label);
   return h("label", label, control);
-}
-
-/** A field for a profile's name, which suggests those that there are. */
-export function nameBox(profiles, value) {
-  const known = h("datalist", { id: "profiles" }, profiles.map((each) => h("option", { value: each })));
-  return [h("input", { maxlength: 40, list: "profiles", value, autocomplete: "off" }), known];
 }
 
 /** A form in a modal dialog. It stays open, showing the cause, if `submit` throws. Closing it ends its signal. */

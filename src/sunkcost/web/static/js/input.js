@@ -17,19 +17,21 @@ export function shortcuts(actions, signal) {
   document.addEventListener("keydown", listener, { signal });
 }
 
-/** Drop the second half of a double tap, where the first changes what lies under the finger. */
-export function singleTaps(element) {
+/** A double tap or a held Enter acts once, where its first half may have put something else under the finger. */
+export function dropRepeats() {
+  const drop = (event) => (event.stopPropagation(), event.preventDefault());
   let last;
-  function filter(event) {
-    if (!event.detail) return; // It came from the keyboard.
-    const near = last && Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < DOUBLE_TAP.pixels;
+  function tapped(event) {
+    const control = event.target.closest("button, a, .cell");
+    if (!event.detail || !control) return; // A key's click has no detail.
+    const near = last && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_TAP.pixels;
     // Safari on a phone does not count taps.
-    const second = near && (event.detail === 2 || event.timeStamp - last.timeStamp < DOUBLE_TAP.milliseconds);
-    last = event;
-    if (second) event.stopPropagation();
+    const second = near && (event.detail === 2 || event.timeStamp - last.time < DOUBLE_TAP.milliseconds);
+    if (second && (control !== last.control || control.closest(".single-taps"))) drop(event);
+    last = { x: event.x, y: event.y, time: event.timeStamp, control };
   }
-  element.addEventListener("click", filter, true);
-  return element;
+  addEventListener("click", tapped, true);
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event), true);
 }
 
 /** When the focused control is removed or hidden, hand the focus to the nearest one that is left. */

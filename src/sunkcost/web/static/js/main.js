@@ -4,7 +4,7 @@
 import { advisor } from "./advisor/view.js";
 import { api } from "./api.js";
 import { button, capital, fill, h, memory, sentence, setAttribute, toast } from "./dom.js";
-import { keepFocus } from "./input.js";
+import { dropRepeats, keepFocus } from "./input.js";
 import { play } from "./play/view.js";
 import { review } from "./review/view.js";
 import { watch } from "./watch.js";
@@ -62,6 +62,7 @@ const advised = memory.get("advisor");
 if (advised) document.querySelector('[data-view="advisor"]').href = advised;
 if (advised && !location.hash) history.replaceState(null, "", advised);
 for (const action of ["click", "keydown", "change"]) addEventListener(action, () => toast(""), true);
+dropRepeats();
 keepFocus(main);
 addEventListener("hashchange", show);
 show();

@@ -1,4 +1,4 @@
-// Choosing rules: a menu of presets, and a dialog in which one types rules, draws ships and taps islands.
+// Choosing a profile's name, and rules: from a menu of presets, or by typing, drawing ships and tapping islands.
 
 import { api } from "./api.js";
 import { Board } from "./board.js";
@@ -8,11 +8,20 @@ import { pictureOf } from "./shapes.js";
 
 const PAD = [6, 6];
 const LABEL = /[^\s,;-]+/g;
+/** An island, or the two corners of a block of them. */
+const BLOCK = /(\p{L}\d+)(?:\p{Pd}(\p{L}\d+))?/gu;
 const NAMES = { "milton-bradley": "Milton Bradley", "sploosh-kaboom": "Sploosh Kaboom" };
 const LABELS_HELP = "Give the letters, the numbers or both, such as РЕСПУБЛИКА, 0-9 or A-J 0-9.";
 const title = (preset) => NAMES[preset] ?? capital(preset).replace(/^Gamepigeon-(\d+)$/, "GamePigeon $1×$1");
 const toggled = (cells, cell) => (cells.includes(cell) ? cells.filter((each) => each !== cell) : [...cells, cell]);
 const fold = (label, ...parts) => h("details.fold", h("summary", label), h(".stack", parts));
+
+/** A field for a profile's name, which suggests those that there are by now. */
+export function nameBox(value) {
+  const known = h("datalist", { id: "profiles" });
+  const onfocus = async () => fill(known, (await api("options")).profiles.map((name) => h("option", { value: name })));
+  return [h("input", { maxlength: 40, list: "profiles", value, autocomplete: "off", onfocus }), known];
+}
 
 /** A menu of presets with buttons for custom rules and labels. It goes back to the rules last given to `show`. */
 export function rulesPicker(presets, onchange) {
@@ -103,12 +112,19 @@ function drawingPad(letters, fleet) {
 /** The board of the `size` field, on which a tap adds or removes an island in the `blocked` field. */
 function islandChart({ letters, labels }, { size, blocked }) {
   const element = h("");
-  const islands = () => blocked.value.toUpperCase().match(/[^\s,;]+/g) ?? [];
   let board;
-  const isIsland = (cell) => islands().includes(labelled({ labels }, cell));
-  const draw = () => board?.draw({ islands: [...board.cells.keys()].filter(isIsland) });
+  function islands() {
+    const cells = [...board.cells.keys()];
+    const named = (label) => cells.find((cell) => labelled({ labels }, cell) === label);
+    const typed = [...blocked.value.toUpperCase().matchAll(BLOCK)];
+    const blocks = typed.map(([, one, other = one]) => [one, other].map(named)).filter((ends) => ends.every(Boolean));
+    const within = (spot, [one, other]) => spot.every((at, i) => (at - one[i]) * (at - other[i]) <= 0);
+    const spotOf = (cell) => placeOf({ letters }, cell);
+    return cells.filter((cell) => blocks.some((ends) => within(spotOf(cell), ends.map(spotOf))));
+  }
+  const draw = () => board?.draw({ islands: islands() });
   function onpick(cell) {
-    blocked.value = toggled(islands(), labelled({ labels }, cell)).join(" ");
+    blocked.value = labelled({ labels }, toggled(islands(), cell).join(" "));
     draw();
   }
   function resize() {

@@ -14,6 +14,9 @@ const BLANK = { text: "", guns: null, volley: [], mine: null, incoming: [], firs
 export const newGame = () => ({ ...BLANK, seed: newSeed() });
 export const hasBegun = ({ text, incoming }) => Boolean(text || incoming.length);
 
+/** A link's number. Anything but a whole one counts as not given, so that the rest of the link still opens. */
+export const numberIn = (params, key) => (/^\d{1,15}$/.test(params.get(key)) ? Number(params.get(key)) : null);
+
 export function fromAddress(params) {
   const words = (key) => (params.get(key) ?? "").toUpperCase().match(/[^\s,]+/g) ?? [];
   const shots = { text: params.get("position") ?? "", incoming: words("incoming") };
@@ -21,12 +24,12 @@ export function fromAddress(params) {
     ...shots,
     spec: specFrom(params),
     // A game under way that names no seed was advised with 0.
-    seed: Number(params.get("seed") ?? (hasBegun(shots) ? 0 : (memory.get("seed") ?? newSeed()))),
+    seed: numberIn(params, "seed") ?? (hasBegun(shots) ? 0 : (memory.get("seed") ?? newSeed())),
     id: params.get("game"),
     prior: params.get("prior") || "uniform",
     profile: params.get("profile") || null,
     agent: params.get("agent") === STRANGER ? STRANGER : null,
-    guns: Number(params.get("shots")) || null,
+    guns: numberIn(params, "shots") || null,
     volley: words("volley").filter((word) => /^([A-Z]\d+|\?)$/.test(word)),
     mine: params.get("mine") || null,
     first: params.get("first") === "them" ? "them" : "you",

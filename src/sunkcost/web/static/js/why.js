@@ -25,7 +25,7 @@ export function whyCard(onretry) {
     // The last reasons keep their room, so that nothing below jumps.
     element.classList.toggle("outdated", !why);
     title.textContent = why?.shots ? `Why ${labelled(rules, why.shots.join(" "))}` : "Why";
-    left.textContent = why?.shots ? `about ${why.shots_left.toFixed(1)} shots to go` : "";
+    left.textContent = why?.shots ? `about ${why.shots_left.toFixed(1)} shots ${rules.limit ? "needed" : "to go"}` : "";
     if (!why) return;
     if (why.problem) return fill(body, h("p.problem", sentence(why.problem.message)), button("Try again", onretry));
     const row = ({ cell, chance, shots_left }) => {

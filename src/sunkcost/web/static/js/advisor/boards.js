@@ -21,7 +21,7 @@ export function boardsPanel(game, call) {
   const [pick, ships] = [(cell) => call.pick(cell), h("")];
   const theirs = waters("Opponent's board", { onpick: pick, onwalk: pick }, legend("Chance of a ship, in percent"));
   const mine = waters("Your board", { onpick: (cell) => call.receive(cell) }, ships);
-  const element = h(".boards", theirs.element, mine.element);
+  const element = h(".boards.single-taps", theirs.element, mine.element);
   function draw() {
     const { position, odds, stale, aims } = game;
     const { rules, race } = position;
@@ -34,7 +34,7 @@ export function boardsPanel(game, call) {
     if (!race) return;
     const rings = { last: race.latest.map((shot) => shot.cell), aim: [call.mending] };
     mine.boardFor(rules).draw({ position: race.incoming, ships: race.fleet, rings });
-    fill(ships, shipList(rules, race.incoming.afloat));
+    fill(ships, shipList(rules, race.incoming, race.fleet));
   }
   return { element, draw };
 }
@@ -47,7 +47,7 @@ export function racePanel(game, call) {
   const turnOver = () => call.pick(null, { turned: call.waters === "mine" ? "theirs" : "mine" });
   const other = button("", turnOver, { class: "quiet turner" });
   const bar = h(".odds-bar", { role: "meter", "aria-label": "Chance of winning" });
-  const [figures, news] = [h("p.figures"), h("p.note.news.line", { role: "status" })];
+  const [figures, news] = [h("p.figures"), h("p.note.news", { role: "status" })];
   const forecast = h(".forecast", bar, figures);
   const element = h("section.card.race", { "aria-label": "The race" }, h(".row.spread", turn, other), forecast, news);
   const retry = button("Try again", () => game.advise(true), { class: "quiet" });
@@ -58,9 +58,7 @@ export function racePanel(game, call) {
     if (!race) return;
     turn.textContent = { you: "Your turn", them: "Their turn" }[race.turn] ?? "Game over";
     announce(other, call.waters === "mine" ? "Show their board" : "Show my board");
-    // The latest comes first, since it is the one to announce and a phone cuts the line short.
-    const [last, ...earlier] = race.latest.map((shot) => labelled(position.rules, shot.text)).reverse();
-    const told = earlier.length ? `${last}, after ${earlier.join(", ")}` : last;
+    const told = labelled(position.rules, race.latest.map((shot) => shot.text).join(", "));
     announce(news, told ? `They fired ${told}.` : "Tap your board where they fire.");
     forecast.classList.toggle("stale", !win);
     forecast.ariaBusy = !win;

@@ -2,9 +2,9 @@
 
 import { api } from "../api.js";
 import { announce, button, capital, count, enable, fill, h, percent, sentence } from "../dom.js";
-import { labelled } from "../rules.js";
+import { labelled, shipCells, shipName } from "../rules.js";
 import { UNTOLD, positionOf } from "../state.js";
-import { entered, textBefore } from "./entries.js";
+import { entered, placeFor, removed, textBefore } from "./entries.js";
 
 const ENDINGS = { you: "You win", them: "They win", draw: "A draw" };
 
@@ -23,7 +23,7 @@ export class Call {
     this.problem = h("p.problem", { role: "alert" });
     this.extras = h(".row");
     const parts = [this.heading, this.results, this.choices, this.problem, this.extras];
-    this.element = h("section.card.call", { "aria-label": "Next shot" }, parts);
+    this.element = h("section.card.call.single-taps", { "aria-label": "Next shot" }, parts);
   }
 
   /** The entry that makes the position impossible. A grid is judged whole, so none of its cells is to blame. */
@@ -48,6 +48,11 @@ export class Call {
   get #inGrid() {
     const entry = this.game.entryOf(this.target);
     return entry >= 0 && entry < this.game.position.unordered;
+  }
+
+  /** Whether the result will take the place of a shot that was removed from an earlier volley. */
+  get #fillsGap() {
+    return this.target && placeFor(this.game, this.target) === this.game.state.gap;
   }
 
   /** Choose a cell of the opponent's board, or with `mending` one of their shots. */
@@ -95,7 +100,10 @@ export class Call {
 
   #ask(cell, result, answers) {
     const { rules } = this.game.position;
-    const detail = (text) => labelled(rules, text).split(" ").slice(2).join(" ").replace(/^\d+$/, "Length $&");
+    // A ship without a name is announced by its length.
+    const unnamed = (length) => rules.fleet.filter((ship) => !ship[0] && shipCells(ship) === Number(length));
+    const kinds = (length) => [...new Set(unnamed(length).map(shipName))].join(" or ");
+    const detail = (text) => labelled(rules, text).split(" ").slice(2).join(" ").replace(/^\d+$/, kinds);
     const ships = answers.map((text) => button(detail(text), () => this.#enter(cell, text)));
     const untold = button("Not told", () => this.#enter(cell, `${cell} ${result}`), { class: "quiet" });
     fill(this.choices, ships, untold, button("Back", () => this.pick(cell), { class: "quiet" }));
@@ -103,11 +111,12 @@ export class Call {
     ships[0].focus();
   }
 
+  /** Without a `text`, the cell's entry is removed. */
   async #enter(cell, text) {
     const { game } = this;
     if (this.busy) return;
     const before = game.position.untold;
-    await this.#alone(this.travel(game.go(() => entered(game, cell, text))));
+    await this.#alone(this.travel(game.go(() => (text ? entered(game, cell, text) : removed(game, cell)))));
     // After a correction, a ship that was worked out may be in doubt.
     const { untold, shots } = game.position;
     const doubted = shots.find((shot) => untold[shot.cell]?.length > 1 && before[shot.cell]?.length === 1);
@@ -138,6 +147,7 @@ export class Call {
     if (mending) return [`Correct their shot ${state.incoming.indexOf(mending) + 1}`, mending, "tap the right cell"];
     if (this.#inGrid) return ["From the pasted grid", target, shots[entry].result];
     if (entry >= 0) return [`Correct entry ${entry + 1}`, target, `was: ${shots[entry].text.replace(/^\S+ /, "")}`];
+    if (this.#fillsGap) return [`In place of entry ${state.gap.entry + 1}`, target, "in its volley"];
     if (target) {
       const known = odds && !stale && target in odds.probability;
       const chance = known ? `${percent(odds.probability[target])} chance of a hit` : "";
@@ -164,6 +174,7 @@ export class Call {
     if (game.entryOf(this.target) >= 0) {
       return [button("Remove this entry", () => this.#enter(this.target)), this.picked && cancel];
     }
+    if (this.#fillsGap) return [button("No, this is a new shot", () => game.go({ gap: null }))];
     if (game.problem) return [button("Try again", () => game.advise(true))];
     if (game.over && game.position.race?.turn !== "them") return this.endings;
     const cutShort = game.midVolley && !game.position.race && !game.position.rules.volley;

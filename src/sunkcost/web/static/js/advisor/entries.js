@@ -17,19 +17,29 @@ function textOf({ grid, unordered }, shots) {
   return (grid + entries.join("")).replace(/^\n/, "");
 }
 
-/** The text of what was known before a cell was shot. */
-export function textBefore(game, cell) {
-  const entry = game.entryOf(cell);
-  return entry < 0 ? game.state.text : textOf(game.position, numbered(game.position).slice(0, entry));
+/** The `shots`, and the `entry` among them that a result on this cell replaces, or -1. */
+export function placeFor(game, cell) {
+  const [entry, { gap }] = [game.entryOf(cell), game.state];
+  return gap && entry < 0 && !game.aims.includes(cell) ? gap : { shots: numbered(game.position), entry };
 }
 
-/** Add a cell's entry, replace it, or with no text remove it. */
+/** The text of what was known before a cell was shot. */
+export function textBefore(game, cell) {
+  const { shots, entry } = placeFor(game, cell);
+  return entry < 0 ? game.state.text : textOf(game.position, shots.slice(0, entry));
+}
+
+/** A volley that is over keeps a `gap` for the shot that was really fired, until the next change. */
+export function removed(game, cell) {
+  const { shots, entry } = placeFor(game, cell);
+  const gap = shots[entry]?.turn && !game.state.volley.includes(cell) && { shots, entry };
+  return { text: textOf(game.position, shots.filter((shot) => shot.cell !== cell)), gap };
+}
+
+/** Add a cell's entry, or replace it. */
 export function entered(game, cell, text) {
-  const [shots, entry] = [numbered(game.position), game.entryOf(cell)];
-  if (entry >= 0) {
-    shots.splice(entry, 1, ...(text ? [{ ...shots[entry], text }] : []));
-    return { text: textOf(game.position, shots) };
-  }
+  const { shots, entry } = placeFor(game, cell);
+  if (entry >= 0) return { text: textOf(game.position, shots.with(entry, { ...shots[entry], text })) };
   if (game.position.rules.turns !== "salvo") return { text: textOf(game.position, [...shots, { text }]) };
   // A volley is fired whole, so its first result fixes its size and its cells.
   const volley = [...(game.pending.length ? game.state.volley : (game.advised ?? Array(game.guns).fill(UNTOLD)))];

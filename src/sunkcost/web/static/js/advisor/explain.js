@@ -32,6 +32,7 @@ export function explainPanel(game) {
       board.draw({ position, heat, relative: true });
       return h("figure", h("figcaption", h("b", title), h("span.note", about)), board.element);
     };
+    fill(notes, h("p.note", "Working the maps out…"));
     try {
       const found = await api("explain", { ...question, agent: game.state.agent ?? "ensemble" }, signal);
       const source = ({ name, percent, heat }) => {
@@ -43,7 +44,7 @@ export function explainPanel(game) {
       fill(notes, !game.state.agent && h("p.note", SECOND), found.left_out.map(absent));
       fill(maps, found.sources.map(source), figure("Blend", "the weighted sum", found.blend));
     } catch (error) {
-      if (!signal.aborted) fill(maps, h("p.problem", sentence(error.message)));
+      if (!signal.aborted) fill(notes, h("p.problem", sentence(error.message))), fill(maps);
     }
   }
   return { element, draw };

@@ -72,7 +72,7 @@ export class Game {
 
   async #move(changes, rewrite) {
     if (!changes) return;
-    const [state, opening] = [{ ...this.state, ...changes }, !this.position];
+    const [state, opening] = [{ ...this.state, gap: null, ...changes }, !this.position];
     this.position = await api("position", boardsOf(state), this.viewSignal);
     rewrite();
     // A profile knows a game by its id, which it has from its first shot on.

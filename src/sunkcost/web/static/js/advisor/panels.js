@@ -30,7 +30,7 @@ export function fleetPanel(game) {
     const inHand = rules.limit && `${shotsLeft(rules, position)} of ${count(rules.limit, "shot")} left`;
     const limit = inHand && h("p.note.limit", inHand, chance);
     const status = h(".row.spread", h("h2", title), h("p.note.layouts", left));
-    fill(element, status, h("p.problem.rough", odds?.warning ?? ""), shipList(rules, afloat), limit);
+    fill(element, status, h("p.problem.rough", odds?.warning ?? ""), shipList(rules, position), limit);
   }
   return { element, draw };
 }

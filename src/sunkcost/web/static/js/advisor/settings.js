@@ -1,7 +1,7 @@
 // The advisor's settings. Each menu is drawn from the state, so it never shows a choice that did not take.
 
 import { api, isFinal } from "../api.js";
-import { capital, card, dialog, field, h, offer, sentence } from "../dom.js";
+import { button, capital, card, dialog, field, h, offer, sentence } from "../dom.js";
 import { rulesPicker } from "../picker.js";
 import { describe, labelled } from "../rules.js";
 import { STRANGER, newGame } from "../state.js";
@@ -9,21 +9,33 @@ import { STRANGER, newGame } from "../state.js";
 const PRIORS = { uniform: "At random", human: "As people do", hidden: "To be hard to find" };
 const SHOOTERS = ["random", "adjacent", "parity", "density", "exact", "champion"];
 
+/** Why the game cannot go on under other rules, if it cannot. */
+async function objection({ state, position, problem }, spec) {
+  // The text is in the players' labels, so that a refusal is in them too.
+  const spoken = (text) => text && labelled(spec.labels ? position.rules : {}, text);
+  const board = { rules: spec, position: spec.labels ? position.labelled_text : position.text };
+  try {
+    await api("position", { ...board, mine: spoken(state.mine), incoming: spoken(state.incoming.join(" ")) });
+    if (state.text && !problem) await api("odds", { ...board, prior: "uniform" });
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    const cause = error.code === "impossible" ? "No fleet of theirs would give its results." : sentence(error.message);
+    return `This game does not suit the new rules. ${cause}`;
+  }
+}
+
+async function changeRules(game, call, spec, relabelled) {
+  if (relabelled) return call.travel(game.go({ spec }));
+  const carryOn = () => call.travel(game.go({ spec, guns: null, volley: [] }));
+  const cause = await objection(game, spec);
+  if (!cause && !game.over) return carryOn();
+  const keep = !cause && button("Keep its shots under the new rules", () => (box.close(), carryOn()));
+  const content = [h("p", cause ?? "This game is over."), keep];
+  const box = dialog("Start a new game?", "Start a new game", content, () => call.travel(game.go({ ...newGame(), spec })));
+}
+
 export function settingsPanel(game, call, options) {
-  const picker = rulesPicker(options.presets, async (spec, relabelled) => {
-    if (relabelled) return call.travel(game.go({ spec }));
-    try {
-      // Tried in the players' labels first, so that a refusal is in them too.
-      const { state, position } = game;
-      const [mine, incoming] = [state.mine, state.incoming.join(" ")].map((text) => text && labelled(position.rules, text));
-      if (spec.labels) await api("position", { rules: spec, position: position.labelled_text, mine, incoming });
-      await call.travel(game.go({ spec, guns: null, volley: [] }));
-    } catch (error) {
-      if (!isFinal(error)) throw error;
-      const cause = h("p", `This game does not suit the new rules. ${sentence(error.message)}`);
-      dialog("Start a new game?", "Start a new game", cause, () => call.travel(game.go({ ...newGame(), spec })));
-    }
-  });
+  const picker = rulesPicker(options.presets, (...chosen) => changeRules(game, call, ...chosen));
   const menu = (changes) => h("select", { onchange: (event) => game.go(changes(event.target.value)) });
   const belief = menu(JSON.parse);
   const guns = menu((size) => ({ guns: Number(size) }));

@@ -2,8 +2,9 @@
 
 import { address, api } from "../api.js";
 import { positionBox } from "../board.js";
-import { button, copy, count, dialog, enable, field, h, memory, nameBox, toast } from "../dom.js";
+import { button, copy, count, dialog, enable, field, h, memory, toast } from "../dom.js";
 import { FleetChooser } from "../fleet/chooser.js";
+import { nameBox } from "../picker.js";
 import { fleetText, labelled, withLabels } from "../rules.js";
 import { boardsOf, hasBegun, newGame, newSeed, toAddress } from "../state.js";
 
@@ -47,7 +48,7 @@ async function placeFleet(game, call) {
 
 function record(game, options) {
   const [{ rules, finished }, last] = [game.position, memory.get("recorded")];
-  const [name, known] = nameBox(options.profiles, game.state.profile ?? memory.get("rival"));
+  const [name, known] = nameBox(game.state.profile ?? memory.get("rival"));
   const shown = h("input", { placeholder: labelled(rules, "A1-A3 C1-C2 …"), spellcheck: "false" });
   const report = (done, { profile, games }) => {
     game.advise(game.state.profile === profile);

@@ -2,7 +2,7 @@
 
 import { isFinal } from "../api.js";
 import { fill, h, sentence } from "../dom.js";
-import { shortcuts, singleTaps } from "../input.js";
+import { shortcuts } from "../input.js";
 import { boardsPanel, racePanel } from "./boards.js";
 import { Call } from "./call.js";
 import { explainPanel } from "./explain.js";
@@ -25,9 +25,9 @@ export async function advisor(root, params, options, signal) {
     settingsPanel(game, call, options),
   ];
   const layout = h(".split.advisor", boards.element, race.element, h(".stack", side.map((part) => part.element)));
-  [boards, call].forEach((part) => singleTaps(part.element));
   function draw() {
     layout.classList.toggle("both", Boolean(game.position.race));
+    layout.dataset.turns = game.position.rules.turns;
     [boards, race, endings, ...side, explain].forEach((part) => part.draw());
   }
 

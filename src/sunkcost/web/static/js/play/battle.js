@@ -37,9 +37,10 @@ export class Battle {
     this.news = h(".news", { role: "status" });
     this.lists = { you: h("ol.entries.ours"), engine: h("ol.entries.theirs") };
     this.proof = h("section.card");
-    const lists = [h("section.card", h("h2", "Your shots"), this.lists.you), h("section.card", h("h2", "The engine's shots"), this.lists.engine)];
+    const list = (side, heading) => h("section.card", h("h2", heading), this.lists[side]);
+    const lists = [list("you", "Your shots"), list("engine", "The engine's shots")];
     this.elements = h(
-      ".stack",
+      ".stack.battle",
       h("section.card.status", h("p.note.opponent", opponent(game, levels)), this.news, h(".row", retry, review, again)),
       h(".pair", this.sides.you.element, this.sides.engine.element, lists),
       h(".row.end", resign),
@@ -81,7 +82,8 @@ export class Battle {
     }
     this.busy = false;
     this.#draw();
-    if (!this.problem) reported(() => this.#think())();
+    if (this.problem || this.game.winner) reveal(this.news.parentElement);
+    else reported(() => this.#think())();
   }
 
   /** A move is refused if this page is behind the game, and then the game is all that is wanted. */
@@ -129,9 +131,13 @@ export class Battle {
   async #askHint() {
     const { game } = this;
     const question = { ...positionOf(this.spec, game.you.text), shots: game.guns, seed: hintSeed(game) };
-    const hint = await api("advise", question, this.signal);
-    if (progress(game) === progress(this.game)) this.hint = hint;
-    this.#draw();
+    announce(this.advice, "Thinking…");
+    try {
+      const hint = await api("advise", question, this.signal);
+      if (progress(game) === progress(this.game)) this.hint = hint;
+    } finally {
+      this.#draw();
+    }
   }
 
   #togglePeek() {
@@ -172,7 +178,7 @@ export class Battle {
     const lines = game.volleys.length ? [told("You", runs.you), told("Engine", runs.engine)] : [];
     const opening = !lines.length && game.turn === "you" && h("p.note", "Tap the enemy's waters to fire.");
     if (problem) announce(this.news, h("h1", "The game is held up"), h("p.problem", sentence(problem.message)));
-    else announce(this.news, h("h1", title(game, aimed)), opening, lines.map((line) => h("p.note.line", line)));
+    else announce(this.news, h("h1", title(game, aimed)), opening, lines.map((line) => h("p.note", line)));
     const tries = hint?.shots.map((cell) => `${labelled(game.rules, cell)} (${percent(hint.probability[cell])})`);
     announce(this.advice, hint && `Try ${tries.join(", ")}. ${hint.reason ?? ""}`);
 

@@ -1,19 +1,19 @@
 // Before a game: the rules, the opponent and the fleet.
 
 import { api, latest, remember } from "../api.js";
-import { button, card, enable, field, h, memory, nameBox, offer, select } from "../dom.js";
+import { button, card, enable, field, h, memory, offer, select } from "../dom.js";
 import { FleetChooser } from "../fleet/chooser.js";
-import { rulesPicker } from "../picker.js";
+import { nameBox, rulesPicker } from "../picker.js";
 import { describe, specParams } from "../rules.js";
 import { levelName } from "./words.js";
 
 /** Returns the form, once it has a fleet. */
-export async function setup(spec, { presets, levels, profiles }, signal, onstart) {
+export async function setup(spec, { presets, levels }, signal, onstart) {
   const [last, renew] = [memory.get("opponent") ?? {}, latest(signal)];
   const [about, manner, picker] = [h("p.note"), h("p.note"), rulesPicker(presets, change)];
   const level = h("select", { onchange: () => ((chosen = level.value), draw()) });
   const first = select(Object.entries({ you: "You", engine: "The engine" }), last.first);
-  const [name, known] = nameBox(profiles, last.profile);
+  const [name, known] = nameBox(last.profile);
   const named = field("Your name, if it should remember your habits", name);
   const start = button("Start the game", begin, { class: "primary" });
   const chooser = new FleetChooser("play", signal, { onchange: draw });
@@ -37,7 +37,6 @@ export async function setup(spec, { presets, levels, profiles }, signal, onstart
   async function begin() {
     const profile = (!named.hidden && name.value.trim()) || null;
     const opponent = { level: chosen, first: first.value, profile };
-    memory.set("opponent", opponent);
     const fleet = { rules: chooser.spec, fleet: chooser.text, labelled: false };
     const game = await waitFor(() => api("games", { ...fleet, ...opponent }, signal));
     chooser.markPlayed();
@@ -60,5 +59,6 @@ export async function setup(spec, { presets, levels, profiles }, signal, onstart
   const placing = h("section.card", h("h1", "Place your fleet"), chooser.controls, start);
   const opponent = [field("Opponent", level), manner, named, known];
   const settings = card("Settings", opponent, picker.element, about, field("First shot", first));
+  settings.oninput = () => memory.set("opponent", { level: level.value, first: first.value, profile: name.value });
   return h(".split", card("Your fleet", chooser.board), h(".stack", placing, settings));
 }

@@ -49,6 +49,6 @@ export async function play(root, params, options, signal) {
   } catch (error) {
     if (!isFinal(error)) throw error;
     forget(id);
-    await prepare(specFrom(params), `That game cannot be opened. ${sentence(error.message)}`);
+    await prepare(specFrom(params), sentence(error.message));
   }
 }

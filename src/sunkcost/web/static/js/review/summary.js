@@ -6,7 +6,7 @@ import { labelled } from "../rules.js";
 const WORST = 5;
 
 /** `parts` are the server's answers. Their losses and luck add up. */
-export function summary(rules, parts, steps, side, jump) {
+export function summary({ rules, race }, parts, steps, side, jump) {
   const [who, whose] = side === "you" ? ["You", "your"] : ["They", "their"];
   const total = (key) => parts.reduce((sum, part) => sum + part[key], 0);
   const figure = (title, saved, cause) => {
@@ -20,8 +20,9 @@ export function summary(rules, parts, steps, side, jump) {
     return h("li", button(label, () => jump(step.number), { class: "struck" }));
   };
   const skill = figure("Skill", -total("shots_lost"), `${whose} choices`);
-  const left = parts.at(-1).shots_left;
-  const fired = `${who} fired ${count(steps.length, "shot")}${left ? `, with about ${Math.round(left)} to go` : ""}`;
+  const [left, spent] = [Math.round(parts.at(-1).shots_left), steps.at(-1).number >= rules.limit];
+  const rest = spent || race?.winner ? `, and would have needed about ${left} more` : `, with about ${left} to go`;
+  const fired = `${who} fired ${count(steps.length, "shot")}${spent ? ", which is the limit" : ""}${left ? rest : ""}`;
   return card(
     "Skill and luck",
     h(".fields", skill, figure("Luck", total("shots_luck"), "the answers")),

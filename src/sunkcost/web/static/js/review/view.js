@@ -7,7 +7,7 @@ import { beliefsOf, boardsOf, fromAddress, positionOf, toAddress } from "../stat
 import { askWhy, whyCard } from "../why.js";
 import { shotsChart, winChart } from "./charts.js";
 import { form } from "./form.js";
-import { stepper } from "./stepper.js";
+import { stepper, volleyOf } from "./stepper.js";
 import { summary } from "./summary.js";
 
 export async function review(root, params, { presets }, signal) {
@@ -26,7 +26,7 @@ export async function review(root, params, { presets }, signal) {
     const { text, shots, turns } = side === "you" ? position : position.race.incoming;
     // My shots are judged as they were advised. Nothing is known of what the opponent believed.
     question = { ...positionOf(state.spec, text), ...(side === "you" && { ...beliefsOf(state), agent: state.agent }) };
-    const sizes = volleys?.split(",").map(Number) ?? turns;
+    const sizes = volleys?.match(/\d+/g)?.map(Number) ?? turns;
     for await (const part of inParts("review", { ...question, volleys: sizes }, signal)) {
       parts.push(part);
       waiting.textContent = `Going over the game: shot ${part.next ?? shots.length} of ${shots.length}…`;
@@ -46,7 +46,7 @@ export async function review(root, params, { presets }, signal) {
     current = step;
     charts.forEach((chart) => chart.mark(step.number));
     remember("review", { ...settings, shot: step.number });
-    const shots = steps.filter((each) => each.before.text === step.before.text).length;
+    const shots = volleyOf(steps, step).length;
     why.draw(rules, null);
     const advice = await askWhy({ ...question, position: step.before.text, shots }, renew());
     // A profile that has since learned this very game would advise otherwise.
@@ -55,10 +55,10 @@ export async function review(root, params, { presets }, signal) {
   }
   const shown = stepper(rules, steps, { fleet: side === "them" ? race.fleet : [], onstep: reported(onstep), signal });
   const another = h("a.button", { href: address("review", specParams(state.spec)) }, "Review another game");
-  const rest = h(".stack.rest", summary(rules, parts, steps, side, jump), why.element, another);
+  const rest = h(".stack.rest", summary(position, parts, steps, side, jump), why.element, another);
   const layout = h(".split.review", shown.verdict, shown.board, h(".swings", charts.map((chart) => chart.element)), rest);
   fill(root, h("h1.unseen", "Review"), race?.incoming.shots.length > 0 && sides(settings, side), layout);
-  shown.go(Number(params.get("shot")));
+  shown.go(parseInt(params.get("shot")));
 }
 
 function sides(settings, shown) {
