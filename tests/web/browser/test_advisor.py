@@ -32,7 +32,7 @@ from sunkcost.inference import odds
 from sunkcost.inference.effort import Effort
 
 SALVO = {"rules": "salvo", "size": "6x6", "fleet": "3,2,2"}
-BELIEF = "Opponent places ships"
+BELIEF = "Who hid the fleet?"
 
 
 def volley(page):
@@ -189,11 +189,29 @@ def test_a_shot_that_is_replaced_keeps_its_place_in_its_volley(page):
     say(page, "miss")
     assert (proposed(page, 4), volley(page), turns(page)) == ("E5", ["E5", "F6"], (3, 1))
     assert "A1 miss, B3 miss, C3 miss" in stored(page)["position"]
+    for control in (cell(page, "A1"), button(page, "Move it"), cell(page, "A2")):
+        activate(control)
+    expect(cell(page, "A2")).to_have_attribute("data-result", "miss")
+    activate(page.get_by_role("button", name="Correct entry 4"))
+    activate(cell(page, "D5"))
+    expect(cell(page, "D5")).to_have_attribute("data-result", "miss")
+    assert (proposed(page, 4), volley(page), turns(page)) == ("E5", ["E5", "F6"], (3, 1))
+    assert re.findall(r"[A-F]\d", stored(page)["position"]) == ["A2", "B3", "C3", "D5"]
+
+
+@PHONE
+def test_a_suspects_change_is_accepted_in_one_tap(page):
+    visit(page, "advisor", **SMALL, position="B1 miss, A2 miss, D4 miss, A1 hit")
+    expect(page.locator(".suspects button")).to_have_count(3)
+    expect(page.locator(".suspects")).to_be_in_viewport(ratio=1)
+    tap(page.get_by_role("button", name="A2 miss → A2 hit"))
+    expect(page.locator(".suspects")).to_be_hidden()
+    assert stored(page)["position"] == "B1 miss, A2 hit, D4 miss, A1 hit"
 
 
 def test_a_drawn_ship_has_a_label_and_typed_islands_are_drawn(page):
-    hits = ", ".join(f"{name} hit" for name in ("C1", "C2", "C3", "D4", "E4", "E5"))
-    visit(page, "advisor", size="6x6", fleet="ark 4, XXX/X.., tug 3", position=hits)
+    hits = ", ".join(f"{name} hit" for name in ("C2", "C3", "C5", "D2"))
+    visit(page, "advisor", size="6x6", fleet="ark 4, XXX/X..", position=hits)
     assert page.locator(".ships li").nth(1).evaluate("(ship) => ship.childNodes[1].data") == "4-cell shape"
     activate(cell(page, "C4"))
     say(page, "sunk")
@@ -213,8 +231,8 @@ def test_a_volley_in_the_air_outlives_settings_reloads_and_undo(page):
     button(page, "Hit").dblclick(force=True)
     assert proposed(page, 1) == fired[1]
     menu(page, "Your shots a turn").select_option("1")
-    menu(page, BELIEF).select_option(label="As people do")
-    expect(page).to_have_url(re.compile("prior=human"))
+    menu(page, BELIEF).select_option(label="A random placer")
+    expect(page).to_have_url(re.compile("prior=uniform"))
     assert volley(page) == fired[1:]
     for shots in (2, 3):
         say(page, "miss")
@@ -252,6 +270,7 @@ def test_a_link_and_storage_of_earlier_releases_open(page):
         seed=None,
     )
     assert (proposed(page, 2), volley(page)) == ("F1", ["F1", "F2"])
+    expect(menu(page, BELIEF).locator("option:checked")).to_have_text("From the link: human")
     page.evaluate("""() => localStorage.setItem("sunkcost.opponent", '{"level":"exact","first":"engine"}')""")
     visit(page, "play", **SMALL)
     expect(menu(page, "Opponent")).to_have_value("exact")
@@ -287,6 +306,8 @@ def test_an_impossible_grid_rings_no_cell(page):
     expect(page.get_by_role("alert")).to_contain_text("The grid is impossible")
     expect(page.locator("[data-ring]")).to_have_count(0)
     expect(button(page, "Edit the grid")).to_be_visible()
+    activate(page.locator(".suspects button").first)
+    proposed(page, 0)
 
 
 def test_a_failed_request_leaves_the_menus_true_and_its_cause_on_show(page):
@@ -295,7 +316,7 @@ def test_a_failed_request_leaves_the_menus_true_and_its_cause_on_show(page):
     expect(page.get_by_role("alert")).to_have_text("Unknown profile 'Nobody': recording a game starts one.")
     page.evaluate("() => { window.setTimeout = (action) => void queueMicrotask(action); }")  # Time flies.
     with failing(page, "position"):
-        for label, value in (("Rules", "russian"), ("Your shots a turn", "1"), (BELIEF, "As people do")):
+        for label, value in (("Rules", "russian"), ("Your shots a turn", "1"), (BELIEF, "A random placer")):
             before = menu(page, label).input_value()
             menu(page, label).select_option(value)
             expect(menu(page, label)).to_have_value(before)
@@ -315,28 +336,28 @@ def test_a_busy_server_is_asked_again(page):
     until(page, "() => document.activeElement.matches('.call button')")
 
 
-def test_the_adviser_against_a_stranger_and_explain_under_other_rules(page):
-    visit(page, "advisor")
-    with page.expect_request(lambda request: request.url.endswith("choose") and "hunt" in request.post_data):
-        menu(page, BELIEF).select_option(label="In ways unknown (ensemble-hunt)")
-    page.reload()
-    expect(menu(page, BELIEF).locator("option:checked")).to_contain_text("ensemble-hunt")
+def test_a_stranger_is_believed_in_but_not_by_explain(page):
+    apart = "A1 hit, A2 sunk, J1 hit, J2 hit, J3 sunk cruiser, A8 hit, A9 hit, A10 sunk submarine"
+    with page.expect_request("**/api/choose") as asked:
+        visit(
+            page, "advisor", position=apart, agent="ensemble-hunt"
+        )  # As an earlier release linked a stranger.
+    assert asked.value.post_data_json["prior"] is None
+    expect(menu(page, BELIEF).locator("option")).to_have_text(["Someone I don't know", "A random placer"])
+    expect(page.locator(".habit")).to_contain_text("They seem to keep their ships")
     page.get_by_text("Explain:").click()
     expect(page.locator(".maps .board")).to_have_count(6)
-    expect(page.get_by_text("second opinion")).to_have_count(0)
+    expect(page.get_by_text("no account of who hid the fleet")).to_be_visible()
     assert sum(map(int, re.findall(r"· (\d+)%", page.locator(".maps").inner_text()))) == 100
     menu(page, "Rules").select_option("hasbro")
     expect(page.get_by_text("The neural network is left out")).to_be_visible()
-    expect(page.get_by_text("not trained for these rules")).to_be_visible()
-    expect(page.get_by_text("second opinion")).to_be_visible()
-    expect(menu(page, BELIEF).locator("option:checked")).to_have_text("At random")
 
 
 def test_rough_odds_come_with_their_warning(page):
     rough = {"exact": False, "layouts": None, "error": 0.05, "warning": "These odds are rough."}
     page.route("**/api/odds", lambda route: route.fulfill(json=route.fetch().json() | rough))
     visit(page, "advisor", **SMALL)
-    expect(page.locator(".layouts")).to_contain_text("sampled, to ±5")
+    expect(page.locator(".layouts")).to_have_text("odds sampled to ±5.0 points")
     expect(page.locator(".rough")).to_have_text(rough["warning"])
 
 
@@ -354,10 +375,11 @@ def test_a_rival_that_seems_better_than_the_best_shot_is_explained(page, rival, 
 def test_paste_copy_rules_and_prior(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto("/")
-    expect(page.locator(".layouts")).to_contain_text("30,093,975,536 layouts")
-    menu(page, BELIEF).select_option(label="As people do")
+    expect(page.locator(".layouts")).to_contain_text("30,093,975,536 layouts left · odds sampled")
     expect(cell(page, "A1")).not_to_have_text("8")
-    menu(page, BELIEF).select_option(label="At random")
+    menu(page, BELIEF).select_option(label="A random placer")
+    expect(page.locator(".layouts")).to_contain_text("layouts left · exact odds")
+    expect(cell(page, "A1")).to_have_text("8")
     press(page, "Custom rules")
     page.get_by_label("Board: letters").fill("4x5")
     page.get_by_label("Fleet: lengths").fill("3,2")

@@ -45,6 +45,8 @@ def test_a_review_can_be_tried_again_and_back_keeps_the_shots(page):
     page.get_by_role("textbox").fill("C3 sunk")
     press(page, "Review")
     expect(page.get_by_role("alert")).to_contain_text("C3 sunk, is impossible")
+    tap(page.get_by_role("button", name="C3 sunk → C3 miss"))
+    expect(page.get_by_text("Shot 1 of 1")).to_be_visible()
 
 
 @PHONE
@@ -69,17 +71,17 @@ def test_a_tap_on_the_chart_or_the_worst_shots_changes_what_is_on_screen(page):
 
 
 def test_a_review_tells_of_volleys_limits_and_unlucky_hits(page):
-    visit(page, "review", **SMALL, turns="salvo", limit=4, position=SHOTS, shot=1.5, seed="x")
+    visit(page, "review", **SMALL, turns="salvo", limit=5, position=f"{SHOTS}, A5 miss", shot=1.5, seed="x")
     expect(page.locator(".words")).to_contain_text("The volley C3 A1 shares its luck")
     expect(cell(page, "A1")).to_have_attribute("data-ring", "volley")
     expect(
-        page.get_by_text(re.compile(r"4 shots, which is the limit, and would have needed"))
+        page.get_by_text(re.compile(r"5 shots, which is the limit, and would have needed"))
     ).to_be_visible()
     tap(cell(page, "D4"))
     keys(page, "ArrowRight")
-    expect(page.get_by_text("Shot 2 of 4")).to_be_visible()
-    # Sinking the raft here was likely, and would have settled more.
-    visit(page, "review", size="1x7", fleet="3,2", prior="uniform", position="A1 hit, A2 hit", shot=2)
+    expect(page.get_by_text("Shot 2 of 5")).to_be_visible()
+    # Here the short ship was likely to sink, and did not.
+    visit(page, "review", size="3x5", fleet="4,2", prior="uniform", position="A1 hit, A2 hit", shot=2)
     expect(page.locator(".words")).to_contain_text(re.compile("bad luck.Another answer would have told more"))
 
 

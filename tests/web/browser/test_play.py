@@ -52,10 +52,11 @@ def test_play_a_whole_game_and_review_both_sides(page, games):
     visit(page, "play", size="8x8", fleet="3,2")
     targets = cells_of(start(page, games, "random").game.fleets[1])
     promise = page.locator(".commitment").text_content()
-    with held(page, "advise"):
+    with page.expect_request("**/api/advise") as asked, held(page, "advise"):
         press(page, "Hint")
         expect(button(page, "Hint")).to_have_attribute("aria-busy", "true")
         expect(page.get_by_text("Thinking…")).to_be_visible()
+    assert asked.value.post_data_json["game"] == stored(page)["game"]
     expect(page.get_by_text(re.compile(r"^Try [A-H]\d"))).to_be_visible()
     press(page, "Engine's view")
     expect(page.locator(".heated")).to_have_count(2)
@@ -72,6 +73,8 @@ def test_play_a_whole_game_and_review_both_sides(page, games):
     tap(page.get_by_role("link", name="Review the game"))
     expect(page.get_by_text("You fired 5 shots.")).to_be_visible()
     expect(page.get_by_role("img", name="Your chance of winning: at the end, 100%")).to_be_visible()
+    expect(page.locator(".wins")).to_contain_text("If they shoot like Random.")
+    assert stored(page)["prior"] == "uniform"
     tap(page.get_by_role("link", name="Their shots"))
     expect(page.get_by_text("They fired 4 shots")).to_be_visible()
 
@@ -275,7 +278,7 @@ def test_a_long_run_of_mine_leaves_the_engines_sinking_on_show(page, games):
 def test_sinkings_are_read_out_in_full_and_known_wrecks_are_drawn_whole(page, games):
     names = "first-ship-with-a-long-name 1,next-ship-with-a-long-name 1,ark 3"
     for feedback in ("name", "silent"):
-        visit(page, "play", size="6x6", fleet=names, turns="again", feedback=feedback)
+        visit(page, "play", rules="classic", size="6x6", fleet=names, turns="again", feedback=feedback)
         session = start(page, games, "random")
         mine, theirs = session.game.fleets
         moves = [cells_of(theirs)[0], water_of(theirs)[0], *cells_of(mine)[:3], water_of(mine)[0]]

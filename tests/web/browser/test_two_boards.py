@@ -112,7 +112,8 @@ def test_a_phone_shows_the_board_that_the_next_tap_is_for(page):
     tap(cell(page, "I1", MINE))
     expect(page.get_by_text("They fired I1 hit.")).to_be_in_viewport(ratio=1)
     expect(cell(page, "I1", MINE)).to_be_hidden()
-    expect(page.locator(".figures")).to_have_text(re.compile(r"You need \d+ shots\d+% to winThey need \d+"))
+    figures = r"You need \d+ shots\d+% to winThey need \d+if they shoot like a person"
+    expect(page.locator(".figures")).to_have_text(re.compile(figures))
     press(page, "Show my board")
     expect(cell(page, "I1", MINE)).to_have_attribute("data-result", "hit")
 
@@ -196,5 +197,5 @@ def test_a_game_that_is_recorded_again_replaces_its_record_which_can_be_taken_ba
     press(page, "Record")
     press(page, "Take back the last game's record in Bo")
     expect(page.locator("#toast")).to_have_text("The record is taken back. The profile Bo holds 1 game.")
-    menu(page, "Opponent places ships").select_option(label="Profile: Bo")
+    menu(page, "Who hid the fleet?").select_option(label="Bo")
     expect(page).to_have_url(re.compile("profile=Bo"))

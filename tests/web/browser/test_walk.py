@@ -120,9 +120,10 @@ def test_the_advisor_shows_what_its_address_holds(page, seed, turns):
         ('.board[aria-label^="Opponent"] .cell', "", 3),
         ('.board[aria-label^="Your"] .cell', "", 4),
         (".choices button", "", 3),
+        (".suspects button", "", 2),
         (".entries button", "", 1),
     ]
-    visit(page, "advisor", **BOARD, turns=turns, mine=MINE)
+    visit(page, "advisor", **BOARD, turns=turns, mine=MINE, prior="uniform")
     for _ in range(4):
         walk(page, rng, moves, 10)
         comes_to_show(page, expected)

@@ -5,9 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from sunkcost.errors import InputError
+from sunkcost.errors import InputError, within
 from sunkcost.forecast.winning import AGAINST, quick_likeness
 from sunkcost.game import volleys_of
+from sunkcost.notation.shots import parse_shot
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.session.computer import built_in
 from sunkcost.session.race import Race, seen_in
@@ -18,6 +19,7 @@ from sunkcost.web.routes.bodies import (
     Believing,
     Body,
     Cells,
+    Line,
     Positioned,
     Start,
     TwoBoards,
@@ -26,7 +28,14 @@ from sunkcost.web.routes.bodies import (
 )
 
 
-def position(body: TwoBoards) -> Json:
+class PositionBody(TwoBoards):
+    change: Line | None = Field(
+        None, description="A shot to put in the place of the `entry`, such as B3 hit."
+    )
+    entry: int = Field(0, ge=0)
+
+
+def position(body: PositionBody) -> Json:
     """Any readable position, possible or not: its `rules`, `shots`, ships `afloat` and `wrecks`.
 
     `text` says `A1`, and `labelled_text` is in the players' labels. `untold` has the ways to complete each
@@ -34,6 +43,9 @@ def position(body: TwoBoards) -> Json:
     has their shots with the results, the `turn` and any `winner`.
     """
     told = body.parsed()
+    if body.change:
+        within("entry", body.entry, 0, len(told.shots) - 1)
+        told = told.changed(body.entry, parse_shot(body.change, told.rules.unlabelled))
     rules, race = told.rules, body.race(told)
     bare = untold(told).values()
     ways = {rules.cell_name(shots[0].cell): [shot.text(rules) for shot in shots] for shots in bare}

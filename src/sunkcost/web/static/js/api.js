@@ -23,7 +23,7 @@ export async function api(route, body, signal, tries = TRIES) {
     return api(route, body, signal, tries - 1);
   }
   const cause = answer?.detail ?? (status === 503 ? "the server is busy" : `the server answered ${status}`);
-  throw Object.assign(new Refusal(cause), { status, code: answer?.code, entry: answer?.entry });
+  throw Object.assign(new Refusal(cause), answer, { status });
 }
 
 /** Whether what was asked is at fault, so that asking again is of no use. */

@@ -1,11 +1,12 @@
 // A game as its player told it, which is all that the address holds. Whatever follows from it is asked anew.
 // Its cells are such as A1, whatever the labels.
 
-import { memory } from "./dom.js";
+import { capital, memory } from "./dom.js";
 import { specFrom, specParams } from "./rules.js";
 
-/** The adviser against an opponent of whom nothing is known. */
-export const STRANGER = "ensemble-hunt";
+/** How an opponent is taken to shoot, unless more is known. */
+export const PERSON = "person";
+export const assuming = (against) => `if they shoot like ${against === PERSON ? "a person" : capital(against)}`;
 /** In a volley, a shot whose cell has not been told yet. */
 export const UNTOLD = "?";
 
@@ -26,24 +27,23 @@ export function fromAddress(params) {
     // A game under way that names no seed was advised with 0.
     seed: numberIn(params, "seed") ?? (hasBegun(shots) ? 0 : (memory.get("seed") ?? newSeed())),
     id: params.get("game"),
-    prior: params.get("prior") || "uniform",
+    prior: params.get("prior") || null,
     profile: params.get("profile") || null,
-    agent: params.get("agent") === STRANGER ? STRANGER : null,
     guns: numberIn(params, "shots") || null,
     volley: words("volley").filter((word) => /^([A-Z]\d+|\?)$/.test(word)),
     mine: params.get("mine") || null,
     first: params.get("first") === "them" ? "them" : "you",
-    against: params.get("against") || "density",
+    against: params.get("against") || PERSON,
   };
 }
 
 /** An empty board has no seed in its address, or a bookmark of it would open every game with the same shots. */
 export function toAddress(state) {
-  const { spec, seed, id, text, prior, profile, agent, guns, volley, mine, incoming, first, against } = state;
+  const { spec, seed, id, text, prior, profile, guns, volley, mine, incoming, first, against } = state;
   return {
     ...specParams(spec),
     ...(hasBegun(state) && { seed, game: id }),
-    ...{ prior: prior !== "uniform" && prior, profile, agent, against: against !== "density" && against },
+    ...{ prior, profile, against: against !== PERSON && against },
     ...(mine && { mine, first: first !== "you" && first, incoming: incoming.join(" ") }),
     ...{ position: text, shots: guns, volley: volley.join(" ") },
   };

@@ -3,6 +3,7 @@
 import { Board, legend, shipList } from "../board.js";
 import { announce, button, card, count, fill, h, sentence, setAttribute } from "../dom.js";
 import { labelled } from "../rules.js";
+import { assuming } from "../state.js";
 
 /** A card whose board is made anew when the rules change. */
 function waters(label, actions, ...below) {
@@ -18,8 +19,9 @@ function waters(label, actions, ...below) {
 }
 
 export function boardsPanel(game, call) {
-  const [pick, ships] = [(cell) => call.pick(cell), h("")];
-  const theirs = waters("Opponent's board", { onpick: pick, onwalk: pick }, legend("Chance of a ship, in percent"));
+  const ships = h("");
+  const aiming = { onpick: (cell) => call.tap(cell), onwalk: (cell) => call.moving || call.pick(cell) };
+  const theirs = waters("Opponent's board", aiming, legend("Chance of a ship, in percent"));
   const mine = waters("Your board", { onpick: (cell) => call.receive(cell) }, ships);
   const element = h(".boards.single-taps", theirs.element, mine.element);
   function draw() {
@@ -71,7 +73,7 @@ export function racePanel(game, call) {
     const yours = h("span", !race.winner && `You need ${count(Math.round(win.your_shots_left), "shot")}`);
     const theirs = h("span", !race.winner && `They need ${Math.round(win.their_shots_left)}`);
     const middle = h("b", `${chance}% to win`, win.draw >= 0.005 && `, ${Math.round(100 * win.draw)}% to draw`);
-    if (known) return announce(figures, yours, middle, theirs);
+    if (known) return announce(figures, yours, middle, theirs, !race.winner && h("i", assuming(win.against)));
     const cause = win.problem && !game.problem && [" ", sentence(win.problem.message), retry];
     fill(figures, h("span", "The chance of winning is not known.", cause));
   }

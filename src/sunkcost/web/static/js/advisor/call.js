@@ -1,10 +1,10 @@
 // The panel that names the cell to shoot and takes its result, and what a tap on either board means.
 
 import { api } from "../api.js";
-import { announce, button, capital, count, enable, fill, h, percent, sentence } from "../dom.js";
+import { announce, button, capital, count, enable, fill, h, percent, reveal, sentence } from "../dom.js";
 import { labelled, shipCells, shipName } from "../rules.js";
 import { UNTOLD, positionOf } from "../state.js";
-import { entered, placeFor, removed, textBefore } from "./entries.js";
+import { entered, mended, placeFor, removed, suspectButtons, textBefore } from "./entries.js";
 
 const ENDINGS = { you: "You win", them: "They win", draw: "A draw" };
 
@@ -21,8 +21,8 @@ export class Call {
     this.heading = h("", { "aria-live": "polite", "aria-atomic": "true" });
     this.choices = h(".row.choices", { role: "group", "aria-label": "Which ship?" });
     this.problem = h("p.problem", { role: "alert" });
-    this.extras = h(".row");
-    const parts = [this.heading, this.results, this.choices, this.problem, this.extras];
+    [this.suspects, this.extras] = [h(".suspects"), h(".row")];
+    const parts = [this.heading, this.results, this.choices, this.problem, this.suspects, this.extras];
     this.element = h("section.card.call.single-taps", { "aria-label": "Next shot" }, parts);
   }
 
@@ -55,9 +55,9 @@ export class Call {
     return this.target && placeFor(this.game, this.target) === this.game.state.gap;
   }
 
-  /** Choose a cell of the opponent's board, or with `mending` one of their shots. */
+  /** Choose a cell of the opponent's board, or with `mending` one of their shots. An entry may be `moving`. */
   pick(picked, more = {}) {
-    Object.assign(this, { picked, mending: null, asking: false, turned: null }, more);
+    Object.assign(this, { picked, mending: null, moving: false, asking: false, turned: null }, more);
     this.game.changed();
   }
 
@@ -66,6 +66,23 @@ export class Call {
     const { picked, mending } = this;
     await move;
     if (picked === this.picked && mending === this.mending) this.pick(null);
+  }
+
+  /** A tap on the opponent's board chooses a cell, or gives the entry that is moving its new one. */
+  tap(cell) {
+    const { game } = this;
+    if (!this.moving || game.entryOf(cell) >= 0) return this.pick(cell);
+    const entry = game.entryOf(this.picked);
+    // A wreck's cells belong to the old place.
+    const change = game.position.shots[entry].text.replace(/ [A-Z]\d\S*$/, "").replace(this.picked, cell);
+    return this.#mend({ entry, change });
+  }
+
+  /** It was meant for the position on show, and so is dropped if another comes first. */
+  #mend(suspect) {
+    const { game } = this;
+    const { position } = game;
+    return this.travel(game.go(() => position === game.position && mended(game, suspect)));
   }
 
   /** A tap on my own board is their shot, or starts or ends the correction of one. */
@@ -133,6 +150,11 @@ export class Call {
     this.buttons.sunk.hidden = position.rules.feedback === "silent";
     Object.values(this.buttons).forEach((each) => enable(each, this.target));
     this.problem.textContent = problem ? sentence(problem.message) : "";
+    if (problem !== this.offered) {
+      this.offered = problem;
+      fill(this.suspects, problem && suspectButtons(position, problem, (suspect) => this.#mend(suspect)));
+      if (problem) reveal(this.suspects);
+    }
     // Buttons that were made anew between a press and its release would lose the tap.
     announce(this.extras, this.asking ? [] : this.#extras());
     this.extras.hidden = !this.extras.children.length;
@@ -146,7 +168,10 @@ export class Call {
     if (this.asking) return ["Which ship?", target, this.asking];
     if (mending) return [`Correct their shot ${state.incoming.indexOf(mending) + 1}`, mending, "tap the right cell"];
     if (this.#inGrid) return ["From the pasted grid", target, shots[entry].result];
-    if (entry >= 0) return [`Correct entry ${entry + 1}`, target, `was: ${shots[entry].text.replace(/^\S+ /, "")}`];
+    if (entry >= 0) {
+      const was = `was: ${shots[entry].text.replace(/^\S+ /, "")}`;
+      return [`Correct entry ${entry + 1}`, target, this.moving ? `${was}. Tap a cell to move it` : was];
+    }
     if (this.#fillsGap) return [`In place of entry ${state.gap.entry + 1}`, target, "in its volley"];
     if (target) {
       const known = odds && !stale && target in odds.probability;
@@ -172,7 +197,8 @@ export class Call {
     }
     if (this.#inGrid || (game.problem?.entry >= 0 && !this.target)) return [button("Edit the grid", this.onedit)];
     if (game.entryOf(this.target) >= 0) {
-      return [button("Remove this entry", () => this.#enter(this.target)), this.picked && cancel];
+      const move = !this.moving && button("Move it", () => this.pick(this.target, { moving: true }));
+      return [move, button("Remove this entry", () => this.#enter(this.target)), this.picked && cancel];
     }
     if (this.#fillsGap) return [button("No, this is a new shot", () => game.go({ gap: null }))];
     if (game.problem) return [button("Try again", () => game.advise(true))];

@@ -1,6 +1,9 @@
 // Changes to the list of shots. Each takes the game, and gives what differs in its next state.
 
-import { UNTOLD } from "../state.js";
+import { api } from "../api.js";
+import { button, h } from "../dom.js";
+import { labelled } from "../rules.js";
+import { UNTOLD, positionOf } from "../state.js";
 
 /** The shots as told, each with its `turn` in Salvo. */
 function numbered({ rules, shots, unordered, turns }) {
@@ -46,6 +49,23 @@ export function entered(game, cell, text) {
   if (!volley.includes(cell)) volley[volley.findLastIndex((each) => game.entryOf(each) < 0)] = cell;
   const turn = (shots.at(-1)?.turn ?? 0) + (game.midVolley ? 0 : 1);
   return { text: textOf(game.position, [...shots, { text, turn }]), volley };
+}
+
+/** Put the shot `change`, which may be on another cell, in the place of an `entry`. */
+export async function mended({ state, position }, { entry, change }) {
+  const { text } = await api("position", { ...positionOf(state.spec, position.text), entry, change });
+  const [from, to] = [position.shots[entry].cell, change.split(" ")[0]];
+  const swapped = { [to]: state.volley.includes(from) ? from : UNTOLD, [from]: to };
+  return { text, volley: state.volley.map((cell) => swapped[cell] ?? cell) };
+}
+
+/** A button for each change that would mend an impossible position. */
+export function suspectButtons({ rules, shots }, { suspects = [] }, accept) {
+  const offer = (suspect) => {
+    const words = labelled(rules, `${shots[suspect.entry].text} → ${suspect.change}`);
+    return button([words, h("small", `${Math.max(Math.round(100 * suspect.chance), 1)}% likely`)], () => accept(suspect));
+  };
+  return suspects.length > 0 && [h("h2", "One change would mend it"), suspects.map(offer)];
 }
 
 /** Take back the last shot of either side. In Salvo its volley is then open again. */

@@ -12,13 +12,13 @@ const SOURCES = {
   hunt: ["Hunt", "what ends the search soonest"],
 };
 const ABOUT = "The ensemble blends these maps, in the shares shown. Each is scaled so that its best cell has 100.";
-const SECOND = "This is a second opinion: the advised shot is not the ensemble's, and may differ.";
+const SECOND = "They take no account of who hid the fleet. This is a second opinion, so the advised shot may differ.";
 
 export function explainPanel(game) {
   let drawn;
   const [maps, notes] = [h(".maps"), h(".stack")];
   const summary = h("summary", "Explain: the ensemble's maps and their blend");
-  const body = h(".stack", h("p.note", ABOUT), notes, maps);
+  const body = h(".stack", h("p.note", `${ABOUT} ${SECOND}`), notes, maps);
   const element = h("details.card.explain", { ontoggle: draw }, summary, body);
 
   async function draw() {
@@ -34,14 +34,14 @@ export function explainPanel(game) {
     };
     fill(notes, h("p.note", "Working the maps out…"));
     try {
-      const found = await api("explain", { ...question, agent: game.state.agent ?? "ensemble" }, signal);
+      const found = await api("explain", question, signal);
       const source = ({ name, percent, heat }) => {
         const [title, about] = SOURCES[name] ?? [name, ""];
         return figure(`${title} · ${percent}%`, about, heat);
       };
       const absent = ({ name, reason }) =>
         h("p.note", `The ${(SOURCES[name]?.[0] ?? name).toLowerCase()} is left out: ${reason}.`);
-      fill(notes, !game.state.agent && h("p.note", SECOND), found.left_out.map(absent));
+      fill(notes, found.left_out.map(absent));
       fill(maps, found.sources.map(source), figure("Blend", "the weighted sum", found.blend));
     } catch (error) {
       if (!signal.aborted) fill(notes, h("p.problem", sentence(error.message))), fill(maps);

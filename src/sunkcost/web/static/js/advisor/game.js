@@ -1,7 +1,7 @@
 // The advisor's game, apart from how it is drawn: what the player said, its history, and the advice for it.
 
 import { address, api, latest, remember } from "../api.js";
-import { memory, toast } from "../dom.js";
+import { memory } from "../dom.js";
 import { shotsLeft, withLabels } from "../rules.js";
 import { beliefsOf, boardsOf, fromAddress, hasBegun, positionOf, toAddress } from "../state.js";
 import { askWhy } from "../why.js";
@@ -65,7 +65,7 @@ export class Game {
    * `changes` may be a function, which is called once every earlier move is done.
    */
   go(changes, rewrite = () => ((this.future = []), this.past.push(this.state))) {
-    const move = this.#queue.then(() => this.#move(typeof changes === "function" ? changes() : changes, rewrite));
+    const move = this.#queue.then(async () => this.#move(typeof changes === "function" ? await changes() : changes, rewrite));
     this.#queue = move.catch(() => this.position && this.changed());
     return move;
   }
@@ -81,19 +81,15 @@ export class Game {
     // A link may hold only the cells that are yet to be answered.
     const flying = this.position.rules.turns === "salvo" && (opening ? this.pending.length : this.midVolley);
     if (!flying) this.state.volley = [];
-    this.#store();
-    this.advise();
-  }
-
-  #store() {
     remember("advisor", toAddress(this.state));
     memory.set("advisor", address("advisor", toAddress(this.state)));
     memory.set("seed", hasBegun(this.state) ? null : this.state.seed);
+    this.advise();
   }
 
   /** Ask for whatever the last move has outdated, or `again` for everything. */
   advise(again = false) {
-    const wanted = !this.over && !this.pending.length && { shots: this.guns, agent: this.state.agent };
+    const wanted = !this.over && !this.pending.length && { shots: this.guns };
     // The three routes get the very same question, so that the engine works each part out once.
     const question = { ...this.question, ...beliefsOf(this.state), ...wanted };
     const asked = JSON.stringify(question);
@@ -117,18 +113,9 @@ export class Game {
       this.why = await askWhy(question, signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (this.state.agent && error.code === "not-trained") return this.#dropStranger();
       Object.assign(this, { problem: error, odds: this.stale ? null : this.odds, stale: false });
     }
     this.changed();
-  }
-
-  /** The ensemble's network knows one board and fleet. Under other rules the usual adviser takes over. */
-  #dropStranger() {
-    this.state = { ...this.state, agent: null };
-    toast("The ensemble was not trained for these rules, so the advice assumes ships placed at random.");
-    this.#store();
-    this.advise();
   }
 
   /** The chance of winning. It waits for the odds, so that it never delays them. */

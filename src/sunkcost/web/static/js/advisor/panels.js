@@ -19,9 +19,9 @@ export function fleetPanel(game) {
   function draw() {
     const { position, odds, why } = game;
     const { rules, afloat, finished } = position;
-    const left = odds?.exact
-      ? `${count(odds.layouts, "layout")} left · exact`
-      : odds && `sampled, to ±${percent(odds.error)}`;
+    // The count is exact wherever there is one, even if the odds under a belief are sampled.
+    const accuracy = odds?.exact ? "exact odds" : odds && `odds sampled to ±${Math.max(100 * odds.error, 0.1).toFixed(1)} points`;
+    const left = [odds?.layouts && `${count(odds.layouts, "layout")} left · `, accuracy];
     // A grid may say how many ships are down without saying which.
     const ships = ((!game.stale && odds?.afloat) || afloat).reduce((sum, each) => sum + each, 0);
     const about = Math.abs(ships - Math.round(ships)) > 1e-6 ? "About " : "";
@@ -45,7 +45,7 @@ export function entriesPanel(game, call) {
     drawn = { position, problem };
     const { rules, shots, untold, unordered, race } = position;
     const entry = (label, style, i) => {
-      const correct = () => (call.pick(shots[i].cell), call.buttons.miss.focus());
+      const correct = () => (call.pick(shots[i].cell, { moving: true }), call.buttons.miss.focus());
       const [only, ...others] = untold[shots[i].cell] ?? [];
       const ship = !others.length && only && labelled(rules, only.slice(shots[i].text.length + 1));
       const words = [h("span.unseen", "Correct entry"), label, ship && h("i", { title: "Worked out" }, ship)];

@@ -1,13 +1,28 @@
 // The advisor's settings. Each menu is drawn from the state, so it never shows a choice that did not take.
 
 import { api, isFinal } from "../api.js";
-import { button, capital, card, dialog, field, h, offer, sentence } from "../dom.js";
+import { announce, button, capital, card, dialog, field, h, offer, sentence } from "../dom.js";
 import { rulesPicker } from "../picker.js";
 import { describe, labelled } from "../rules.js";
-import { STRANGER, newGame } from "../state.js";
+import { PERSON, newGame } from "../state.js";
 
-const PRIORS = { uniform: "At random", human: "As people do", hidden: "To be hard to find" };
 const SHOOTERS = ["random", "adjacent", "parity", "density", "exact", "champion"];
+
+/** The one question that sets the belief, and what the shots have shown of the hider's habits. */
+export function hiderPanel(game, { profiles }) {
+  const menu = h("select", { onchange: () => game.go(JSON.parse(menu.value)) });
+  const habit = h("p.note.habit", { role: "status" });
+  const choice = (prior, profile = null) => JSON.stringify({ prior, profile });
+  function draw() {
+    const { prior, profile } = game.state;
+    const unknown = game.odds?.prior === "sequential" && !prior ? "The game's own program" : "Someone I don't know";
+    const known = profiles.map((name) => [choice(null, name), name]);
+    const hiders = [[choice(null), unknown], [choice("uniform"), "A random placer"], ...known];
+    offer(menu, hiders, choice(prior, profile), `From the link: ${[prior, profile].filter(Boolean).join(", ")}`);
+    announce(habit, game.odds?.habit);
+  }
+  return { element: h("section.card", field("Who hid the fleet?", menu), habit), draw };
+}
 
 /** Why the game cannot go on under other rules, if it cannot. */
 async function objection({ state, position, problem }, spec) {
@@ -37,27 +52,18 @@ async function changeRules(game, call, spec, relabelled) {
 export function settingsPanel(game, call, options) {
   const picker = rulesPicker(options.presets, (...chosen) => changeRules(game, call, ...chosen));
   const menu = (changes) => h("select", { onchange: (event) => game.go(changes(event.target.value)) });
-  const belief = menu(JSON.parse);
   const guns = menu((size) => ({ guns: Number(size) }));
   const [first, against] = [menu((first) => ({ first })), menu((against) => ({ against }))];
   const gunsField = field("Your shots a turn", guns);
   const raceFields = [field("First shot", first), field("Opponent shoots like", against)];
   const [about, later] = [h("p.note"), h("p.note")];
-  const fields = h(".fields", field("Opponent places ships", belief), gunsField, raceFields);
 
-  const believing = ({ prior = "uniform", profile = null, agent = null }) => JSON.stringify({ prior, profile, agent });
+  const shooters = SHOOTERS.map((name) => [name, `${capital(name)}: ${options.levels[name].toLowerCase()}`]);
   function draw() {
     const { position, state } = game;
     const { rules, race } = position;
     picker.show(state.spec, rules);
     about.textContent = describe(rules);
-    const beliefs = [
-      ...options.priors.map((prior) => [believing({ prior }), PRIORS[prior] ?? prior]),
-      [believing({ agent: STRANGER }), "In ways unknown (ensemble-hunt)"],
-      ...options.profiles.map((profile) => [believing({ profile }), `Profile: ${profile}`]),
-    ];
-    const linked = [state.prior !== "uniform" && state.prior, state.profile, state.agent].filter(Boolean);
-    offer(belief, beliefs, believing(state), `From the link: ${linked.join(", ")}`);
     gunsField.hidden = rules.turns !== "salvo" || Boolean(rules.volley || race);
     const sizes = rules.fleet.map((_, i) => [String(i + 1), i + 1]);
     offer(guns, sizes, String(state.guns ?? rules.fleet.length), state.guns);
@@ -65,7 +71,7 @@ export function settingsPanel(game, call, options) {
     later.textContent = differs ? "This volley is fired already, so the new number counts from the next." : "";
     raceFields.forEach((each) => (each.hidden = !race));
     offer(first, Object.entries({ you: "Yours", them: "Theirs" }), state.first);
-    offer(against, SHOOTERS.map((name) => [name, `${capital(name)}: ${options.levels[name].toLowerCase()}`]), state.against, state.against);
+    offer(against, [[PERSON, "A person"], ...shooters], state.against, state.against);
   }
-  return { element: card("Settings", picker.element, about, fields, later), draw };
+  return { element: card("Settings", picker.element, about, gunsField, later, raceFields), draw };
 }

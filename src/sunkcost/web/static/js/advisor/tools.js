@@ -13,7 +13,7 @@ const EDIT_HELP =
   "If you know what is sunk but not where, add a line such as “sunk: carrier” or “1 sunk”.";
 const RECORD_HELP =
   "The profile learns where this opponent hides ships, and from your own board where they look first. " +
-  "Choose it under “Opponent places ships” in your next game.";
+  "Choose it under “Who hid the fleet?” in your next game.";
 
 export function edit(game, call, text = game.position.labelled_text, cause = "") {
   const box = positionBox(game.position.rules, text, { rows: 11 });

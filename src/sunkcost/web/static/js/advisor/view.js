@@ -8,7 +8,7 @@ import { Call } from "./call.js";
 import { explainPanel } from "./explain.js";
 import { Game } from "./game.js";
 import { entriesPanel, fleetPanel, whyPanel } from "./panels.js";
-import { settingsPanel } from "./settings.js";
+import { hiderPanel, settingsPanel } from "./settings.js";
 import { edit, endingsPanel, toolbar } from "./tools.js";
 
 export async function advisor(root, params, options, signal) {
@@ -19,6 +19,7 @@ export async function advisor(root, params, options, signal) {
   const side = [
     call,
     toolbar(game, call, options),
+    hiderPanel(game, options),
     whyPanel(game),
     fleetPanel(game),
     entriesPanel(game, call),

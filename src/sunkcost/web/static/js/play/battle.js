@@ -130,7 +130,7 @@ export class Battle {
 
   async #askHint() {
     const { game } = this;
-    const question = { ...positionOf(this.spec, game.you.text), shots: game.guns, seed: hintSeed(game) };
+    const question = { ...positionOf(this.spec, game.you.text), shots: game.guns, seed: hintSeed(game), game: game.id };
     announce(this.advice, "Thinking…");
     try {
       const hint = await api("advise", question, this.signal);
@@ -194,10 +194,9 @@ export class Battle {
   }
 
   #reviewLink() {
-    const { you, engine, fleet, rules, level, volleys } = this.game;
+    const { you, engine, fleet, rules, level, prior, first } = this.game;
     const boards = { mine: fleetText(rules, fleet), incoming: engine.shots.map((shot) => shot.cell) };
-    const first = volleys[0]?.by === "engine" ? "them" : "you";
-    const state = { spec: this.spec, seed: hintSeed(this.game), text: you.text, volley: [], first, against: level };
-    return address("review", toAddress({ ...state, ...boards }));
+    const state = { spec: this.spec, seed: hintSeed(this.game), text: you.text, volley: [], prior, against: level };
+    return address("review", toAddress({ ...state, ...boards, first: first === "engine" ? "them" : "you" }));
   }
 }

@@ -2,7 +2,7 @@
 
 import { inParts } from "../api.js";
 import { button, fill, h, reported, sentence } from "../dom.js";
-import { beliefsOf, boardsOf } from "../state.js";
+import { assuming, beliefsOf, boardsOf } from "../state.js";
 
 /** A column has the `number` of its shot, a `height` from -1 to 1, a `text`, and perhaps a `grade`. */
 function chart(name, title, [top, bottom], jump) {
@@ -44,6 +44,8 @@ export function shotsChart(steps, jump) {
 export function winChart(state, side, jump, signal) {
   const drawing = chart("wins", "Your chance of winning", ["100", "0"], jump);
   const [problem, question] = [h(".row"), { ...boardsOf(state), ...beliefsOf(state), against: state.against }];
+  const assumption = h("p.note");
+  drawing.element.append(assumption);
   const column = (round) => {
     const text = round.win === null ? "not known" : `${Math.round(100 * round.win)}%`;
     return { number: side === "you" ? round.shots : round.their_shots, height: 2 * (round.win ?? 0.5) - 1, text };
@@ -55,6 +57,7 @@ export function winChart(state, side, jump, signal) {
     try {
       for await (const part of inParts("swing", question, signal)) {
         rounds.push(...part.rounds);
+        assumption.textContent = sentence(assuming(part.against));
         drawing.draw(rounds.map(column), part.total);
       }
     } catch (error) {

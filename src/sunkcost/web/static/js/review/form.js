@@ -14,7 +14,7 @@ const ABOUT =
   "See what each shot cost beside the engine's choice, find your worst shots, and learn how much was luck. " +
   "A game in Advisor or Play links here.";
 
-export async function form(root, spec, text, presets, signal, cause = "") {
+export async function form(root, spec, text, presets, signal, cause = "", suspects = null) {
   const keep = () => remember("review", { ...specParams(spec), draft: box.value });
   const box = positionBox({}, text, { rows: 7, required: true, oninput: keep });
   const choose = async (chosen) => {
@@ -42,5 +42,5 @@ export async function form(root, spec, text, presets, signal, cause = "") {
   const fields = [picker.element, field("The shots, in the order fired", box)];
   const problem = h("p.problem", { role: "alert" }, cause);
   const buttons = h(".row", h("button.primary", "Review"), example);
-  fill(root, h("form.card.narrow", { onsubmit }, intro, fields, problem, buttons));
+  fill(root, h("form.card.narrow", { onsubmit }, intro, fields, problem, suspects, buttons));
 }

@@ -1,5 +1,6 @@
 // Review: a game, or either side of one with two boards, beside the engine's choices.
 
+import { mended, suspectButtons } from "../advisor/entries.js";
 import { address, api, inParts, isFinal, latest, remember } from "../api.js";
 import { fill, h, reported, sentence } from "../dom.js";
 import { specParams, withLabels } from "../rules.js";
@@ -25,7 +26,7 @@ export async function review(root, params, { presets }, signal) {
     remember("review", settings);
     const { text, shots, turns } = side === "you" ? position : position.race.incoming;
     // My shots are judged as they were advised. Nothing is known of what the opponent believed.
-    question = { ...positionOf(state.spec, text), ...(side === "you" && { ...beliefsOf(state), agent: state.agent }) };
+    question = { ...positionOf(state.spec, text), ...(side === "you" && beliefsOf(state)) };
     const sizes = volleys?.match(/\d+/g)?.map(Number) ?? turns;
     for await (const part of inParts("review", { ...question, volleys: sizes }, signal)) {
       parts.push(part);
@@ -33,7 +34,13 @@ export async function review(root, params, { presets }, signal) {
     }
   } catch (error) {
     if (!isFinal(error)) throw error;
-    return form(root, state.spec, position?.labelled_text ?? state.text, presets, signal, sentence(error.message));
+    const accept = async (suspect) => {
+      const { text } = await mended({ state, position }, suspect);
+      location.assign(address("review", { ...settings, position: text }));
+    };
+    const suspects = position && h(".suspects", suspectButtons(position, error, accept));
+    const text = position?.labelled_text ?? state.text;
+    return form(root, state.spec, text, presets, signal, sentence(error.message), suspects);
   }
 
   const { rules, race } = position;
