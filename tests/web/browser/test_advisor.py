@@ -346,7 +346,7 @@ def test_a_stranger_is_believed_in_but_not_by_explain(page):
     expect(menu(page, BELIEF).locator("option")).to_have_text(["Someone I don't know", "A random placer"])
     expect(page.locator(".habit")).to_contain_text("They seem to keep their ships")
     page.get_by_text("Explain:").click()
-    expect(page.locator(".maps .board")).to_have_count(6)
+    expect(page.locator(".maps .board")).to_have_count(5)
     expect(page.get_by_text("no account of who hid the fleet")).to_be_visible()
     assert sum(map(int, re.findall(r"· (\d+)%", page.locator(".maps").inner_text()))) == 100
     menu(page, "Rules").select_option("hasbro")

@@ -9,7 +9,6 @@ const SOURCES = {
   montecarlo: ["Monte Carlo", "whole fleets drawn at random"],
   cnn: ["Neural network", "the odds, bent toward common habits"],
   infogain: ["Information gain", "what a shot would teach"],
-  hunt: ["Hunt", "what ends the search soonest"],
 };
 const ABOUT = "The ensemble blends these maps, in the shares shown. Each is scaled so that its best cell has 100.";
 const SECOND = "They take no account of who hid the fleet. This is a second opinion, so the advised shot may differ.";
