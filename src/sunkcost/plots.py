@@ -66,11 +66,7 @@ def draw_board(
 
 
 def plot_heatmaps(
-    path: str | Path,
-    position: Position,
-    maps: Mapping[str, NDArray[Any]],
-    ringed: Sequence[int],
-    key: str = "",
+    path: str | Path, position: Position, maps: Mapping[str, Any], ringed: Sequence[int], key: str = ""
 ) -> None:
     """A board for each map by its title, with each unshot cell's figure in percent."""
     signs = {shot.cell: SIGNS[shot.result] for shot in position.shots}
@@ -78,6 +74,7 @@ def plot_heatmaps(
     rows, side = (len(maps) + 2) // 3, 6 if len(maps) == 1 else 4
     columns = ceil(len(maps) / rows)
     with figure(path, side * columns, (side + 0.4) * rows + 0.3) as drawing:
+        drawing.set_layout_engine("compressed")
         for n, (title, heat) in enumerate(maps.items(), 1):
             values = np.where(np.isin(range(heat.size), list(signs)), np.nan, heat.ravel())
             texts = [signs.get(cell, f"{100 * value:.0f}") for cell, value in enumerate(values)]

@@ -99,16 +99,8 @@ def ledger(folder: Folder = Path("record"), json: Json = False) -> None:
     for name, gate in contents.gates.items():
         found = contents.verdicts.get(name)
         result = (found.outcome, f"{found.games:,}", f"{found.difference:+.3f}") if found else ("open",)
-        gates.append(
-            (
-                name,
-                gate.candidate.label,
-                gate.incumbent.label,
-                gate.holdout.name,
-                gate.terms.estimator,
-                *result,
-            )
-        )
+        pair = gate.candidate.label, gate.incumbent.label
+        gates.append((name, *pair, gate.holdout.name, gate.terms.estimator, *result))
     first = table(("holdout", "", "attempts used", "fleets each", "error rate"), holdouts, text_columns=3)
     header = "gate", "candidate", "incumbent", "holdout", "estimator", "verdict", "games", "difference"
     note = "A difference is the candidate's shots less the incumbent's, so below 0 is better."
@@ -137,9 +129,7 @@ def verify(
     except InputError as error:
         if error.code != BROKEN:
             raise
-        answer(
-            json, {"ok": False, "gates": [], "problem": str(error)}, f"The ledger does not verify: {error}"
-        )
+        answer(json, {"ok": False, "gates": [], "problem": str(error)}, f"Not verified: {error}")
         raise Exit(1) from None
     lines = ["The ledger's seals hold."]
     for each in checks:

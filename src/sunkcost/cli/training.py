@@ -23,6 +23,7 @@ from sunkcost.cli.options import (
 from sunkcost.cli.output import answer, progress_bar, table
 from sunkcost.game import Rules
 
+_SOURCES = "density, cnn, montecarlo, infogain, hunt or mine.py:Class"
 Folder = Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")]
 WeightsOut = Annotated[Path, Option(help="The weights to write.")]
 Habits = Annotated[bool, Option("--habits", help="For opponents who do not hide uniformly at random.")]
@@ -91,22 +92,10 @@ def tune(
     rules: Rules,
     workers: Pool,
     out: WeightsOut = Path("weights.json"),
-    source: Annotated[
-        list[str] | None,
-        Option(
-            help="Repeat it: density, cnn, montecarlo, infogain, hunt, my.py:Class. [default: the start's]"
-        ),
-    ] = None,
-    start: Annotated[
-        str | None, Option(help="A file of weights to beat. [default: the shipped ones]")
-    ] = None,
-    opponent: Annotated[
-        list[str] | None, Option(help="AGENT@PLACER; repeat it for several. [default: five diverse ones]")
-    ] = None,
-    placer: Annotated[
-        list[str] | None,
-        Option(help="Who hides for the default opponents, and any that names none. Repeat it to mix."),
-    ] = None,
+    source: Annotated[list[str] | None, Option(help=f"{_SOURCES}; repeat it. [default: the start's]")] = None,
+    start: Annotated[str | None, Option(help="A file of weights to beat. [default: the shipped]")] = None,
+    opponent: Annotated[list[str] | None, Option(help="AGENT@PLACER; repeat it. [default: five]")] = None,
+    placer: Annotated[list[str] | None, Option(help="Who hides for opponents that name no placer.")] = None,
     fitness: Annotated[str, Option(help="Rank by duels, or by mean shots.")] = "duels",
     population: Annotated[int, Option(help="Candidates in a generation.")] = 20,
     generations: Annotated[int, Option(help="How many generations.")] = 20,
@@ -117,23 +106,20 @@ def tune(
     json: Json = False,
 ) -> None:
     """Evolve a blend's weights with a genetic algorithm. The same command resumes a stopped run."""
-    from sunkcost.lab.tuning.panel import OPPONENTS
 
     def report(entry: dict[str, Any]) -> None:
         scores, best = entry["fitness"], ", ".join(f"{name} {w:g}" for name, w in entry["best"].items())
         news = f"median fitness {median(scores):.2f}, best {max(scores):.2f} ({best})"
         print(f"Generation {entry['generation']} of {generations}: {news}", file=sys.stderr)
 
-    sources = [name.strip() for each in source or () for name in each.split(",")]
-    opponents = opponent or OPPONENTS
+    sources, opponents = [name.strip() for each in source or () for name in each.split(",")], opponent
     with progress_bar("Playing") as progress:
         record = call(sunkcost.tune, locals(), placer=mixed(placer), progress=progress, on_generation=report)
     holdout, weights = record["holdout"], []
     for name, weight in record["weights"].items():
         without = _figure(record["without"][name], "mean", "", "+.2f") if weight else "not used"
-        weights.append(
-            (name, f"{record['start'][name]:g}", f"{weight:g}", f"{record['shares'][name]:.1%}", without)
-        )
+        began, share = record["start"][name], record["shares"][name]
+        weights.append((name, f"{began:g}", f"{weight:g}", f"{share:.1%}", without))
     duels = [
         (e["opponent"], _figure(e, "win_rate", "", ".1%"), _figure(e, "mean_shots_in_wins", "shots_", ".2f"))
         for e in holdout["opponents"]
@@ -143,9 +129,7 @@ def tune(
         record,
         f"On {holdout['games']:,} fresh fleets of each placer, with 95% intervals:\n",
         f"Winner - start: {_figure(record['against_start'], 'mean', '', '+.2f')} shots; below 0 is better.",
-        "It is not clearly ahead, so the start is kept.\n"
-        if record["kept_start"]
-        else "It replaces the start.\n",
+        "Not clearly ahead, so the start is kept.\n" if record["kept_start"] else "It replaces the start.\n",
         table(("source", "start", "weight", "effective share", "more shots without it"), weights),
         "",
         table(("opponent", "wins", "shots in won duels"), duels),

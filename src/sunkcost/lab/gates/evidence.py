@@ -67,9 +67,7 @@ def plot(path: str | Path, gate: Gate, verdict: Verdict, games: Array) -> None:
     mean, _, low, high = np.array([astuple(test.interval(differences[:size])) for size in sizes]).T
     with plots.figure(path, 6, 6.5) as drawing:
         running, spread = drawing.subplots(2)
-        running.plot(
-            sizes, mean, "o-", markevery=np.isin(sizes, looks), label="mean, with a dot at each look"
-        )
+        running.plot(sizes, mean, "o-", markevery=np.isin(sizes, looks), label="mean, dotted at each look")
         running.fill_between(sizes, low, high, alpha=0.2, label="interval at the gate's error rate")
         running.axhline(-test.threshold, color="black", linestyle="--", label="promoted below this")
         running.set(xlabel="Games", ylabel=f"Difference in shots, {gate.terms.estimator}")

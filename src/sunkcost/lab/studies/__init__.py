@@ -42,7 +42,7 @@ def reproduce(
     if study not in STUDIES:
         raise unknown("study", study, STUDIES)
     module = import_module(f"sunkcost.lab.studies.{study}")
-    given = {"weights": weights, "model": model, "opponents": opponents}
+    given = {"weights": str(weights or ""), "model": str(model or ""), "opponents": opponents}
     options = {name: value for name, value in given.items() if value}
     if options and study != "ensemble":
         raise InputError(f"the study {study} takes no {' or '.join(options)}: only ensemble does")

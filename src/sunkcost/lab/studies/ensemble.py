@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from sunkcost.lab.studies import ensemble_error
 from sunkcost.lab.studies.report import Comparison, Report, code, each_of
 from sunkcost.lab.tuning.ensemble import Tuning, plot_history
 from sunkcost.lab.tuning.fitness import Duels, fitness, in_wins
-from sunkcost.lab.tuning.panel import OPPONENTS, Entrant, Panel, blended, hiding_as, label
+from sunkcost.lab.tuning.panel import Entrant, Panel, blended, hiding_as, label
 
 GAMES = 8000
 RULES = Rules.load()
@@ -53,10 +52,8 @@ class Row(NamedTuple):
         return [stats.difference(solo, RULES.cells), stats.difference(won, RULES.cells), stats.mean(unfit)]
 
 
-def run(
-    report: Report, weights: str | Path = "", model: str | Path = "", opponents: Sequence[str] = ()
-) -> None:
-    tuned = Weights.load(weights or SHIPPED, FIVE if str(weights).count("/") == len(FOUR) else FOUR)
+def run(report: Report, weights: str = "", model: str = "", opponents: Sequence[str] = ()) -> None:
+    tuned = Weights.load(weights or SHIPPED, FIVE if weights.count("/") == len(FOUR) else FOUR)
     blends = {EQUAL: equal(list(tuned)), TUNED: tuned, HUNT: Weights.load(SHIPPED_HUNT)}
     variants = {PUBLISHED: Weights(zip(FOUR, (0.49, 0.60, 0.97, 0), strict=True))}
     variants |= {f"tuned without {name}": Weights(tuned, **{name: 0}) for name in tuned}
@@ -64,18 +61,13 @@ def run(
     agents |= {"cnn": f"cnn:model={model}" if model else "cnn", "hunt": "lattice"}
     agents |= {name: Weights({name: 1}) for name in tuned if name not in agents} | blends
 
-    make = partial(blended, RULES, (), str(model), tuned.folder)
-    panel = Panel(
-        RULES, opponents or hiding_as(OPPONENTS, "pool"), make, report.seed, report.workers, report.progress
-    )
+    make = partial(blended, RULES, (), model, tuned.folder)
+    panel = Panel(RULES, opponents or hiding_as(None, "pool"), make, **report.part(0, 1))
     games = max(report.games // len(panel.hosts), 2)
     played = _play(report, panel, agents, games)
     changed: dict[str, Entrant] = {name: blend for name, blend in variants.items() if blend != tuned}
-    rows = (
-        played
-        | dict.fromkeys(variants, played[TUNED])
-        | _play(report, panel, changed, max(games // _FEWER, 2))
-    )
+    rows = played | dict.fromkeys(variants, played[TUNED])
+    rows |= _play(report, panel, changed, max(games // _FEWER, 2))
 
     unseen = "" if weights or model else " None of these fleets had a part in training or tuning."
     placers = ", ".join(code(panel.placers[host]) for host in panel.hosts)
@@ -92,7 +84,7 @@ def run(
     _by_placer(report, played, hiders)
     _duels(report, rows)
     _shares(report, blends | variants)
-    ensemble_error.section(report, int(np.clip(report.games // 40, 2, GAMES // 40)), tuned, str(model))
+    ensemble_error.section(report, int(np.clip(report.games // 40, 2, GAMES // 40)), tuned, model)
     if not weights:
         report.section("The tuning run")
         chart = report.picture("tuning", "Fitness and shares by generation")

@@ -60,9 +60,8 @@ def _watch(weights: Weights, model: str, seed: int, games: Array) -> Array:
 def section(report: Report, games: int, weights: Weights, model: str) -> None:
     tasks = np.split(np.arange(games), range(_GAMES_A_TASK, games, _GAMES_A_TASK))
     watched = map_tasks(partial(_watch, weights, model, report.seed), tasks, report.workers)
-    distance, regret = (
-        dict(zip([*weights, "blend"], each, strict=True)) for each in 100 * np.concatenate(watched, axis=2)
-    )
+    names, percents = [*weights, "blend"], 100 * np.concatenate(watched, axis=2)
+    distance, regret = (dict(zip(names, each, strict=True)) for each in percents)
     report.section(
         "Error against the exact posterior",
         f"Every map is computed for every position of {games:,} games of the tuned ensemble on uniform "

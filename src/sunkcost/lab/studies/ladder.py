@@ -1,5 +1,6 @@
 """The strategy ladder: each rule of thumb duels a random shooter."""
 
+from functools import partial
 from math import comb
 from typing import NamedTuple
 
@@ -57,17 +58,8 @@ def random_duel(rules: Rules) -> tuple[float, float]:
 
 
 def run(report: Report) -> None:
-    duels = [
-        duel(
-            rung.agent,
-            "random",
-            rules=RULES,
-            first=rung.first,
-            games=report.games,
-            **report.part(i, len(RUNGS)),
-        )
-        for i, rung in enumerate(RUNGS)
-    ]
+    play = partial(duel, b="random", rules=RULES, games=report.games)
+    duels = [play(r.agent, first=r.first, **report.part(i, len(RUNGS))) for i, r in enumerate(RUNGS)]
     report.results["rows"] = [each.to_json() for each in duels]
     report.section("The strategies", "Each adds one idea to the one before it.")
     report.table(("Strategy", "What it does"), STRATEGIES.items())

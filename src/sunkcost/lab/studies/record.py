@@ -74,10 +74,8 @@ def headline(contents: Contents) -> tuple[dict[str, stats.Estimate], Table]:
         value, se, low, high = (f"{x:.{digits}f}" for x in astuple(shots))
         return agent, f"{value} ± {se}", f"{low} to {high}", basis
 
-    means, rows = (
-        {"champion": champion.candidate, "lattice": lattice.candidate, "exact": lattice.incumbent},
-        [],
-    )
+    means = {"champion": champion.candidate, "lattice": lattice.candidate, "exact": lattice.incumbent}
+    rows = []
     for agent, verdict in zip(means, (champion, lattice, lattice), strict=True):
         adjusted = ", with the luck taken out" * (contents.gates[verdict.gate].terms.estimator == "adjusted")
         rows.append(row(f"`{agent}`", means[agent], 3, f"{verdict.games:,} holdout fleets{adjusted}"))

@@ -18,7 +18,7 @@ from sunkcost.heatmaps.blend import shares
 from sunkcost.heatmaps.weights import FOUR, SHIPPED, SHIPPED_HUNT, Weights, check_names, equal
 from sunkcost.lab.training import require
 from sunkcost.lab.training.checkpoint import Checkpoint, Record, finish, partial_path
-from sunkcost.lab.tuning.panel import OPPONENTS, Panel, blended, hiding_as, label
+from sunkcost.lab.tuning.panel import Panel, blended, hiding_as, label
 from sunkcost.support.classes import split_class_spec
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
@@ -43,7 +43,7 @@ def tune(
     rules: str | Path | Rules = "classic",
     sources: Sequence[str | Own] | None = None,
     start: str | Path | None = None,
-    opponents: Sequence[str] = OPPONENTS,
+    opponents: Sequence[str] | None = None,
     placer: str | None = None,
     fitness: str = "duels",
     population: int = 20,
@@ -104,12 +104,8 @@ def tune(
         if on_generation:
             best = evolution.weights(latest["genes"][np.argmax(latest["fitness"])])
             on_generation({**latest, "best": dict(best)})
-    record = {
-        "version": Tuning.VERSION,
-        **evolution.conclude(history),
-        "settings": settings,
-        "history": history,
-    }
+    result = evolution.conclude(history)
+    record = {"version": Tuning.VERSION, **result, "settings": settings, "history": history}
     finish(out, record)
     plot_history(plot, names, history)
     return record

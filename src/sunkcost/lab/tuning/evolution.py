@@ -42,10 +42,8 @@ class Evolution:
             genes = genetics.next_generation(np.array(last["genes"]), np.array(last["fitness"]), seed)
         else:
             genes = genetics.first_generation(self.start, self.population, seed)
-        return {
-            "generation": number,
-            **self._judge(history, genes.round(4), self.games, f"generation {number}"),
-        }
+        judged = self._judge(history, genes.round(4), self.games, f"generation {number}")
+        return {"generation": number, **judged}
 
     def conclude(self, history: list[Record]) -> Record:
         everyone = np.concatenate([each["genes"] for each in history])

@@ -32,21 +32,20 @@ from sunkcost.support.progress import Progress
 
 Entrant = str | Weights
 """An agent's spec, or a blend."""
-OPPONENTS = ("exact@uniform", "density@edge", "density@spread", "parity@centre", "memory@clustered")
+_OPPONENTS = ("exact@uniform", "density@edge", "density@spread", "parity@centre", "memory@clustered")
 """Each is AGENT@PLACER: how it shoots, and how it hides. Our own fleets are uniform."""
-_REPLIES, _PLENTY = 4, 20_000
-"""An opponent's games for each of a candidate's; half as many past `_PLENTY`. We start in every other one."""
+_REPLIES = 4
+"""An opponent's games for each of an entrant's. We start in every other one."""
 
 
-def hiding_as(opponents: Sequence[str], placer: str | None) -> Sequence[str]:
+def hiding_as(opponents: Sequence[str] | None, placer: str | None) -> Sequence[str]:
     """With `placer` for the default opponents, and for any that names none."""
     if placer is None:
-        return opponents
+        return opponents or _OPPONENTS
     if not isinstance(placer, str):
         raise InputError("an opponent's placer must be named: give a class as path/hide.py:Class")
-    if opponents is OPPONENTS:
-        opponents = list(dict.fromkeys(each.partition("@")[0] for each in opponents))
-    return [each if "@" in each else f"{each}@{placer}" for each in opponents]
+    named = opponents or dict.fromkeys(each.partition("@")[0] for each in _OPPONENTS)
+    return [each if "@" in each else f"{each}@{placer}" for each in named]
 
 
 def label(entrant: Entrant) -> str:
@@ -85,8 +84,6 @@ class Panel:
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
-        if not self.opponents:
-            raise InputError("name at least one opponent")
         pairs = [spec.rsplit("@", 1) if "@" in spec else (spec, "uniform") for spec in self.opponents]
         self._shooters, self.placers = zip(*pairs, strict=True)
         self._hiders = [FleetSource.of(self.rules, placer, None) for placer in self.placers]
@@ -152,9 +149,8 @@ class Panel:
     def _solo_turns(self, shooter: str, games: int) -> Array:
         """Its turns [games, replies] to sink a uniform fleet."""
         if (shooter, games) not in self._turns:
-            replies = _REPLIES if games <= _PLENTY else _REPLIES // 2
             seed = game_seed(self.seed, "opponents", games)
-            contest = Contest(self.rules, (shooter,), (UNIFORM,), games * replies, seed)
+            contest = Contest(self.rules, (shooter,), (UNIFORM,), games * _REPLIES, seed)
             (played,) = run_contests([contest], self.workers)
-            self._turns[shooter, games] = played.records["turns"].reshape(games, replies)
+            self._turns[shooter, games] = played.records["turns"].reshape(games, -1)
         return self._turns[shooter, games]
