@@ -254,6 +254,12 @@ def test_the_start_is_the_shipped_blend_or_a_file_from_anywhere(tmp_path, monkey
     assert first(["cnn", "old/my.py:A", "hunt"], "old/w.json") == first(None, "old/w.json") | {"hunt": 0}
 
 
+def test_the_weights_may_go_to_a_new_folder(tmp_path):
+    (tmp_path / "mine.py").write_text(EXAMPLE)
+    found = tune(tmp_path / "new/w.json", **TINY | {"sources": ["density", f"{tmp_path}/mine.py:Apart"]})
+    assert found["sources"] == ["density", "../mine.py:Apart"]
+
+
 def test_under_salvo_shots_are_those_that_sink_a_whole_fleet():
     rules = Rules.load(SMALL, turns="salvo")
     shots = Panel(rules, ["density"], None, 0, workers=1).shots(["random"], 300, "test")

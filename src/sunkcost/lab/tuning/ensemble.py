@@ -77,6 +77,7 @@ def tune(
     plots.check_path(plot)
     first = _first_weights(sources, start, out.parent)
     names, own = list(first), [each for each in sources or () if not isinstance(each, str)]
+    out.parent.mkdir(parents=True, exist_ok=True)  # The path to a user's source leads through it.
     make = partial(blended, rules, own, str(model or ""), out.parent)
     files = {name: source.files for name, source, _ in make(equal(names)).parts}
     settings = {
