@@ -13,6 +13,7 @@ from programs import without_speed
 
 from sunkcost import Fleet, InputError, Referee, Rules, bench, duel, place
 from sunkcost.arena import pool
+from sunkcost.arena.bench import Score
 from sunkcost.arena.pool import run_tasks
 from sunkcost.arena.replay import replay
 
@@ -203,3 +204,9 @@ def test_workers_on_a_cold_cache_compile_once_and_say_so_once(tmp_path):
         [sys.executable, "-c", script], env=env, cwd=tmp_path, capture_output=True, text=True
     )
     assert (done.stdout, done.stderr.count("Compiling")) == ("[0, 1]\n", 1), done.stderr
+
+
+def test_luck_carries_no_mean_past_the_cells():
+    shots = np.array([99, 100, 100])
+    found = Score("slow", 100, shots, shots, None, 1.0, 0, luck=np.array([1.0, 3.0, 9.0])).adjusted
+    assert found.low < found.value == found.high == 100

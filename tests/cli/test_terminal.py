@@ -70,6 +70,7 @@ def test_advise_undo_stop_resume_and_finish(cli, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda prompt: referee.fire(prompt[:2]).result[0])
     text = cli(command).out
     assert f"sunk, in {len(referee.position.shots)} shots" in text
+    assert "--agent=" in offered(text, "Review it with")
     steps = cli(offered(text, "Review it with"), "--json").json["steps"]
     assert ", ".join(step["shot"] for step in steps) == str(referee.position)
 

@@ -1,7 +1,7 @@
 """How many shots agents need to sink the same fleets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -59,7 +59,13 @@ class Score:
     @property
     def adjusted(self) -> stats.Estimate | None:
         """The same mean, with the luck taken out."""
-        return None if self.luck is None else stats.count(self.shots + self.luck, self.cells, self.matches)
+        if self.luck is None:
+            return None
+        found = stats.count(self.shots + self.luck, self.cells, self.matches)
+        # In a few long games, the luck can carry it past the most that a game can take.
+        return stats.Estimate(
+            *np.minimum(astuple(found), [self.cells, np.inf, self.cells, self.cells]).tolist()
+        )
 
     @property
     def mean_turns(self) -> stats.Estimate:

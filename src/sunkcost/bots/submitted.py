@@ -64,7 +64,7 @@ def main(submission: Path) -> None:
             _ClassServer(file).serve(commands, answers)
     except InputError as error:
         print(f"\n{OWN_FAULT}did not load: {error.cause.removeprefix('cannot load ')}", file=sys.stderr)
-    except Exception as error:
+    except BaseException as error:
         print(f"\n{traceback.format_exc()}{OWN_FAULT}raised {summary(error, str(file))}", file=sys.stderr)
     os._exit(0)  # Its threads must not keep it alive.
 
