@@ -86,7 +86,7 @@ def test_adjacent_agrees_with_its_naive_twin(seed):
         if expected is not None:
             assert shot.cell == expected
         else:
-            assert not agent.scores(batch)[batch.unshot].any()
+            assert agent.scores(batch)[batch.unshot].max() < 2
             walk = naive_walk(referee, shot.cell) if shot.result == "hit" else iter(())
 
 

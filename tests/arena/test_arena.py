@@ -162,7 +162,7 @@ def test_a_huge_run_reports_progress_at_once():
 
     with pytest.raises(InterruptedError) as stopped:
         bench("random", games=10**7, workers=2, progress=stop)
-    assert stopped.value.args == (2000, 10**7)
+    assert stopped.value.args == (500_000, 10**7)
 
 
 def test_a_worker_that_dies_is_reported():

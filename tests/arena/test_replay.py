@@ -2,7 +2,7 @@ import pytest
 
 import sunkcost
 from sunkcost import Fleet, Referee, Rules
-from sunkcost.agents.basic import Random
+from sunkcost.agents.ladder import Random
 from sunkcost.arena.replay import replay
 
 

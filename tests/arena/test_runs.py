@@ -83,7 +83,7 @@ def test_a_stored_tournament_gives_the_same_result_report_and_games(cli, tmp_pat
     result = tournament("random", "density", games=6, store="run.db", workers=1, **settings)
     stored = StoredRun("run.db")
     assert without_speed(stored.result.to_json()) == without_speed(result.to_json())
-    assert set(stored.versions) == {"sunkcost", "numpy", "numba", "python"}
+    assert set(stored.versions) == {"sunkcost", "numpy", "numba", "python", "draws"}
     assert stored.replay("random", game=5) == replay("random", game=5, **settings)
     assert stored.replay("density", "random", game=2) == replay(
         "density", "random", game=2, first="a", **settings

@@ -11,6 +11,7 @@ from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.core.jit import Array
+from sunkcost.kernels.play.games import Games
 from sunkcost.kernels.policy.pick import top_cells
 from sunkcost.opponents.placers.base import Placer
 
@@ -30,6 +31,8 @@ class Agent:
 
     lanes = 2000
     """How many games to give it at once. A slow agent takes fewer, so that progress shows."""
+    batches = 0
+    """How many times that many games `play_whole` gets through in a second or so, if it suits the rules."""
     files: tuple[Path, ...] = ()
     """The models and weights that it loads, so that a gate can pin them."""
     placer: Placer | None = None
@@ -61,6 +64,20 @@ class Agent:
     def rank(self, batch: Batch, chances: Array) -> Array:
         """As `scores`, from such chances."""
         return spread(batch.geometry, chances)
+
+    def play_whole(self, games: Games, rows: Array) -> None:
+        """Play these games from start to end in a kernel, with the very shots that `shoot` would fire."""
+        raise NotImplementedError
+
+    @property
+    def plays_whole(self) -> bool:
+        """Not if a subclass changes a method that whole games would pass over."""
+        methods = {"play_whole", "scores", "shoot", "answered", "incoming"}
+        latest = next(each for each in type(self).__mro__ if methods & vars(each).keys())
+        return self.batches > 0 and "play_whole" in vars(latest)
+
+    def stop_shuffling(self) -> None:
+        """Hunt by a draw at each move, and not in a shuffled order: older gates pin that way."""
 
     def clock(self) -> float:
         """Seconds, on the clock by which its play is timed."""

@@ -1,8 +1,7 @@
 """One agent for every strength between a beginner's and the engine's."""
 
 from sunkcost.agents.base import Agent, shoot_each
-from sunkcost.agents.basic import Random
-from sunkcost.agents.ladder import Memory
+from sunkcost.agents.ladder import Memory, Random
 from sunkcost.agents.lattice import Lattice
 from sunkcost.errors import within
 from sunkcost.game import Rules
@@ -28,8 +27,9 @@ class Dial(Agent):
         """Of the moves, those that the stronger of the pair makes."""
         self.lanes, self.files = self._pair[1].lanes, self._pair[1].files
 
-    def begin_game(self, seeds: Array) -> None:
-        self._pair[1].begin_game(seeds)
+    def stop_shuffling(self) -> None:
+        for agent in self._pair:
+            agent.stop_shuffling()
 
     def scores(self, batch: Batch) -> Array:
         return self._pair[1].scores(batch)

@@ -1,4 +1,4 @@
-"""The strategy ladder: three rules of thumb, each adding one idea to the last.
+"""The strategy ladder: no thought at all, and three rules of thumb that each add one idea to the last.
 
 They play under any rules, but as the study describes them they draw nothing from a ban on touching.
 """
@@ -6,33 +6,58 @@ They play under any rules, but as the study describes them they draw nothing fro
 import numpy as np
 
 from sunkcost.agents.base import Agent
+from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.wrecks import settle
-from sunkcost.kernels.policy.chase import chase
+from sunkcost.kernels.play.games import Games
+from sunkcost.kernels.play.ladder import Rung, ladder_games, ladder_scores
 
 
-class Adjacent(Agent):
-    """Random until a hit, then walks from it left, right, up and down; forgets all at a sinking."""
+class Random(Agent):
+    """Any cell not yet shot."""
+
+    batches = 250
+    chases = remembers = checkered = False
+    _step = 1e-9
+    """Enough to put the cells in their shuffled order, and too little to show in a heatmap."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        grid = np.pad(np.arange(rules.cells).reshape(rules.size), 1, constant_values=rules.cells)
+        steps = np.stack([grid[1:-1, :-2], grid[1:-1, 2:], grid[:-2, 1:-1], grid[2:, 1:-1]], axis=-1)
+        water = np.delete(np.arange(rules.cells, dtype=np.int16), list(rules.blocked))
+        later = (sum(np.divmod(water, rules.size[1])) % 2 != np.array([[0], [1]])) & self.checkered
+        hunt = water[later.argsort(kind="stable")], (~later).sum(axis=1)
+        named = rules.feedback == "name-hits" and all(ship.name for ship in rules.fleet)
+        self._rung = Rung(steps.reshape(-1, 4), *hunt, self.chases, self.remembers, named)
 
     def scores(self, batch: Batch) -> Array:
-        return chase(batch.boards, self.rules.size[1], self.remembered(batch))
+        g, boards = batch.geometry, batch.boards
+        remembered = settle(g, boards).open_hits if self.remembers else np.zeros(boards.marks.shape, bool)
+        return ladder_scores(self._rung, boards, batch.seeds, remembered, self._step)
 
-    def remembered(self, batch: Batch) -> Array:
-        """[games, cells]: the hits that it returns to."""
-        return np.zeros(batch.boards.marks.shape, bool)
+    def play_whole(self, games: Games, rows: Array) -> None:
+        ladder_games(tables(self.rules).geometry, self._rung, games, rows)
+
+    def stop_shuffling(self) -> None:
+        self._step, self.batches = 0.0, 0
+
+
+class Adjacent(Random):
+    """Random until a hit, then walks from it left, right, up and down; forgets all at a sinking."""
+
+    chases = True
 
 
 class Memory(Adjacent):
     """Like adjacent, but returns to the hits that no sinking explains."""
 
-    def remembered(self, batch: Batch) -> Array:
-        return settle(batch.geometry, batch.boards).open_hits
+    remembers = True
 
 
 class Parity(Memory):
     """Like memory, but hunts on one colour of a checkerboard, drawn anew for each game."""
 
-    def scores(self, batch: Batch) -> Array:
-        colours = np.indices(self.rules.size).sum(axis=0).ravel() % 2
-        return np.asarray(np.maximum(super().scores(batch), 0.5 * (colours == batch.seeds[:, None] % 2)))
+    checkered = True

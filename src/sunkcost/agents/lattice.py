@@ -10,11 +10,13 @@ from sunkcost.agents.crowded import Crowded
 from sunkcost.agents.lattice_weights import SHIPPED, read_table
 from sunkcost.agents.salvo import Salvo
 from sunkcost.agents.setting import mirrors, setting
-from sunkcost.game import Rules
+from sunkcost.game import Rules, fires_volleys
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort, for_shots, has_few_covers, is_crowded
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
+from sunkcost.kernels.play.games import Games
+from sunkcost.kernels.play.lattice import OPENINGS, lattice_games
 from sunkcost.kernels.policy.lattice import lattice_scores
 from sunkcost.kernels.policy.quick import Quick, quick_scores
 
@@ -33,6 +35,7 @@ class Hunter(Agent):
     def __init__(self, rules: Rules, table: Array) -> None:
         super().__init__(rules)
         self.table, self.setting = table, setting(rules)
+        self.batches, self._openings = int(not fires_volleys(rules)), np.zeros(OPENINGS, np.uint64)
 
     def scores(self, batch: Batch) -> Array:
         if batch.undecided or not batch.is_uniform:
@@ -48,6 +51,9 @@ class Hunter(Agent):
         distinct, same = batch.distinct(mirrors(batch))
         return np.asarray(self.scores(distinct).argmax(axis=1)[same, None])
 
+    def play_whole(self, games: Games, rows: Array) -> None:
+        lattice_games(self.setting.geometry, self.setting.board, self.table, self._openings, games)
+
 
 class Lattice(Agent):
     """Strong and very quick: hunts on the lattice that ends the game soonest, or as `crowded` or `salvo`."""
@@ -61,7 +67,7 @@ class Lattice(Agent):
         self._single: Agent = (
             Hunter(rules, table) if suits_lattice(rules) else (Crowded if is_crowded(rules) else Exact)(rules)
         )
-        self.lanes = self._policy(np.ones(1)).lanes
+        self.lanes, self.batches = self._policy(np.ones(1)).lanes, self._single.batches
 
     def scores(self, batch: Batch) -> Array:
         return self._single.scores(batch)
@@ -72,6 +78,8 @@ class Lattice(Agent):
     def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
         return self._policy(counts).aim(batch, chances, counts)
 
+    def play_whole(self, games: Games, rows: Array) -> None:
+        self._single.play_whole(games, rows)
+
     def _policy(self, counts: Array) -> Agent:
-        salvo = self.rules.turns == "salvo" and self.rules.volley != 1
-        return self._volleys if salvo or counts.max() > 1 else self._single
+        return self._volleys if fires_volleys(self.rules) or counts.max() > 1 else self._single

@@ -15,7 +15,7 @@ from sunkcost.support.folders import local_path
 from sunkcost.support.submissions import PREFIX
 
 AGENTS = {
-    "random": "sunkcost.agents.basic:Random",
+    "random": "sunkcost.agents.ladder:Random",
     "adjacent": "sunkcost.agents.ladder:Adjacent",
     "memory": "sunkcost.agents.ladder:Memory",
     "parity": "sunkcost.agents.ladder:Parity",

@@ -35,9 +35,9 @@ class Chunk(NamedTuple):
     extras: tuple[str, ...]
 
 
-def cut(contest: Contest, lanes: int, done: Array, wanted: int) -> list[tuple[int, int]]:
+def cut(contest: Contest, size: int, done: Array, wanted: int) -> list[tuple[int, int]]:
     """The starts and stops of `wanted` chunks or more, which cover the games that are not `done`."""
-    least, most = max(1, int(lanes * _SMALLEST_SHARE)), max(lanes, _GAMES_WORTH_SENDING // contest.match)
+    least, most = max(1, int(size * _SMALLEST_SHARE)), max(size, _GAMES_WORTH_SENDING // contest.match)
     step = contest.match * int(np.clip(contest.games // (contest.match * wanted), least, most))
     if any(map(submission, contest.agents)):
         step = contest.games  # One process plays them all, so that a bot that hangs is waited for once.

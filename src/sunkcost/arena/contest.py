@@ -19,6 +19,8 @@ from sunkcost.opponents.placers.registry import FleetSource
 
 MAX_GAMES = 10**7
 _FIRST = ("a", "b", "alternate")
+_QUICK = 5
+"""The quickest games are played so many batches at once, or the calls would cost as much as the games."""
 _UNIFORM = FleetSource("uniform")
 
 
@@ -73,7 +75,10 @@ class Contest:
             for source, other in zip(self.fleets, reversed(agents), strict=True)
         ]
         players: list[Agent | Placer] = [*agents, *hiders]
-        openers, lanes = np.arange(start, stop, self.match), min(agent.lanes for agent in agents)
+        lanes = min(agent.lanes for agent in agents)
+        if all(agent.plays_whole and agent.batches > _QUICK for agent in agents):
+            lanes *= _QUICK
+        openers = np.arange(start, stop, self.match)
         for group in np.split(openers, range(lanes, len(openers), lanes)):
             for player in players:
                 player.begin_match(len(group))
@@ -95,5 +100,6 @@ class Contest:
             attack.aim_at(hider.place(each, games), hider.uniform_under)
         play(attacks, self.starters(games), self.reveal)
         for attack, hider in zip(attacks, hiders, strict=True):
-            hider.end_game(attack.batch)
+            if hider.learns:
+                hider.end_game(attack.batch)
         return attacks

@@ -25,7 +25,7 @@ EXTRAS = {
     "target": Column("<i2", lambda attack: attack.fleets, lambda rules: len(rules.fleet)),
     "cells": Column("<i2", lambda attack: attack.cells, lambda rules: rules.cells),
     "gains": Column("<f4", lambda attack: attack.agent.gains),
-    "seconds": Column("<f8", lambda attack: attack.seconds / len(attack.batch)),
+    "seconds": Column("<f8", lambda attack: attack.seconds / len(attack.seeds)),
     "slowest": Column("<f8", lambda attack: attack.slowest),
     "luck": Column("<f8", lambda attack: attack.split.luck),
     "lost": Column("<f4", lambda attack: attack.split.lost, lambda _: len(PHASES) * len(STAGES)),

@@ -43,7 +43,7 @@ def run_contests(
     run, specs = uuid4().hex, [spec for each in contests for spec in each.agents]
     release = release_agents if any(map(runs_outside_code, specs)) else None
     try:
-        lanes, files = _try_agents(contests, run)
+        sizes, files = _try_agents(contests, run, bool(journal))
         submitted = {path for path in map(submission, set(specs)) if path}
         code = files.union(*map(code_of, submitted))
         results = journal.open(code) if journal else [each.unplayed() for each in contests]
@@ -52,7 +52,7 @@ def run_contests(
         work = [
             (i, Chunk(each.part(start, stop), start, stop, run, (*results[i].extras, *kept)))
             for i, each in enumerate(contests)
-            for start, stop in cut(each, lanes[i], results[i].done, wanted)
+            for start, stop in cut(each, sizes[i], results[i].done, wanted)
         ]
         if len(specs) <= AGENTS_KEPT:
             # Taking the contests in turn keeps progress steady, where it costs no agent its caches.
@@ -76,12 +76,14 @@ def run_contests(
         release_agents()
 
 
-def _try_agents(contests: Sequence[Contest], run: str) -> tuple[list[int], set[Path]]:
-    """Refuse a bad spec before any game. Returns each contest's lanes, and the files that were loaded."""
-    lanes, files = [], set[Path]()
+def _try_agents(contests: Sequence[Contest], run: str, stored: bool) -> tuple[list[int], set[Path]]:
+    """Refuse a bad spec before any game. Returns each contest's matches a chunk, and the files loaded."""
+    sizes, files = [], set[Path]()
     for contest in contests:
         named = tuple(spec for spec in contest.agents if not submission(spec))
         agents = agents_of(replace(contest, agents=named), run)
-        lanes.append(min((agent.lanes for agent in agents), default=1))
+        # Storing a game, or measuring its luck, takes far longer than playing it whole.
+        quick = not stored and not contest.extras and all(agent.plays_whole for agent in agents)
+        sizes.append(min((agent.lanes * (agent.batches if quick else 1) for agent in agents), default=1))
         files.update(*(each.files for each in (*agents, *contest.fleets) if each))
-    return lanes, files
+    return sizes, files

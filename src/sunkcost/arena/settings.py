@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from sunkcost.agents.registry import spec_text
+from sunkcost.agents.registry import built_in_name, spec_text
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.records import MOVES
 from sunkcost.errors import quoted
 from sunkcost.game import Fleet, Rules
 from sunkcost.inference.tables import tables
 from sunkcost.opponents.placers.registry import FleetSource
+
+_SHUFFLERS = ("random", "adjacent", "memory", "parity", "dial")
 
 
 def describe(command: str, contests: Sequence[Contest], files: set[Path]) -> dict[str, Any]:
@@ -59,7 +61,13 @@ def contests_of(settings: dict[str, Any]) -> list[Contest]:
 
 def versions() -> dict[str, str]:
     installed = {name: metadata.version(name) for name in ("sunkcost", "numpy", "numba")}
-    return {**installed, "python": platform.python_version()}
+    return {**installed, "python": platform.python_version(), "draws": "2"}
+
+
+def redrawn(stored: dict[str, Any], begun_with: dict[str, str]) -> list[str]:
+    """The agents of a stored run whose random numbers have changed since it was begun."""
+    names = {built_in_name(spec) for specs in stored["agents"] for spec in specs}
+    return [] if "draws" in begun_with else [name for name in _SHUFFLERS if name in names]
 
 
 def difference(stored: dict[str, Any], begun_with: dict[str, str], wanted: dict[str, Any]) -> str:

@@ -203,7 +203,10 @@ def _header(db: sqlite3.Connection, path: str | Path) -> tuple[dict[str, Any], d
     with opening(path, "a stored run"):
         check_version(db.execute("PRAGMA user_version").fetchone()[0], FORMAT)
     stored, versions = db.execute("SELECT settings, versions FROM run").fetchone()
-    return json.loads(stored), json.loads(versions)
+    header = json.loads(stored), json.loads(versions)
+    if names := ", ".join(settings.redrawn(*header)):
+        _log.warning(f"{path} was begun when {names} drew other random numbers: a new run gives other games.")
+    return header
 
 
 def _column(extra: str) -> str:

@@ -14,6 +14,7 @@ from sunkcost.game.turns import (
     Game,
     Volley,
     ending_in_volley,
+    fires_volleys,
     keeps_turn,
     shots_in_hand,
     volley_size,
@@ -23,5 +24,5 @@ from sunkcost.notation.fleet_file import read_fleets
 
 __all__ = ["FEEDBACK", "ISLAND", "MAX_SHIPS", "MAX_SIDE", "PRESETS", "SIGNS", "TOUCH", "TURNS"]
 __all__ += ["Fleet", "Game", "Placement", "Position", "Referee", "Rules", "Ship", "Shot", "Volley"]
-__all__ += ["describe", "format_placement", "keeps_turn", "placements", "placements_of"]
+__all__ += ["describe", "fires_volleys", "format_placement", "keeps_turn", "placements", "placements_of"]
 __all__ += ["ending_in_volley", "read_fleets", "shots_in_hand", "volley_size", "volleys_of", "zone"]

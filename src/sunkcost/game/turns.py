@@ -22,6 +22,10 @@ def volley_size(rules: Rules, afloat: Any = None) -> Any:
     return rules.volley or (len(rules.fleet) if afloat is None else afloat)
 
 
+def fires_volleys(rules: Rules) -> bool:
+    return rules.turns == "salvo" and rules.volley != 1
+
+
 def shots_in_hand(rules: Rules, fired: Any) -> Any:
     """The shots to the limit or the last cell, for a side that has `fired` so many: a number or an array.
 

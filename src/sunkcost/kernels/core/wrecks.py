@@ -12,7 +12,7 @@ from sunkcost.kernels.core.arrays import copy_rows
 from sunkcost.kernels.core.bits import ZERO
 from sunkcost.kernels.core.boards import HIT, SUNK, Boards
 from sunkcost.kernels.core.geometry import Geometry
-from sunkcost.kernels.core.jit import Array, inner, kernel
+from sunkcost.kernels.core.jit import Array, i64, inner, kernel, part, routine
 from sunkcost.kernels.core.loops import each, members
 
 
@@ -23,66 +23,76 @@ class Settled(NamedTuple):
     open_hits: Array  # [games, cells]: hits not known to be part of a sunk ship.
 
 
+class Settler(NamedTuple):
+    """One position's part of `Settled`, and working memory."""
+
+    afloat: Array
+    allowed: Array
+    open_hits: Array
+    votes: Array  # [cells]: how many readings of a sinking have each.
+    owner: Array  # [cells]: the sinking that closed each, or -1.
+    sinkings: Array  # The cells of those whose ship is in doubt, or -1.
+
+
+@part
+def new_settler(g: Geometry) -> Settler:
+    ships, (_, cells, words) = len(g.length), g.through.shape
+    work, allowed = np.empty((3, cells), np.int16), np.empty((ships, words), np.uint64)
+    return Settler(np.empty(ships, np.bool_), allowed, np.empty(cells, np.bool_), work[0], work[1], work[2])
+
+
 @inner
-def _readings(g: Geometry, allowed: Array, afloat: Array, cell: int, votes: Array) -> tuple[int, int]:
-    """How many ways a sinking can be read, with each one's `votes` for its cells, and the ship if sure."""
-    votes[:] = 0
-    readings, sunk, sure = 0, -1, True
-    for ship in range(len(afloat)):
-        if not afloat[ship]:
-            continue
-        for w in range(allowed.shape[1]):
-            for placement in members(allowed[ship, w] & g.through[g.shape[ship], cell, w], w):
-                readings += 1
-                sure &= sunk < 0 or g.shape[sunk] == g.shape[ship]
-                sunk = ship
-                for part in each(g.cells[ship, placement]):
-                    votes[part] += 1
-    return readings, sunk if sure else -1
+def _readings(g: Geometry, allowed: Array, s: Settler, sinking: int) -> tuple[int, int, int, bool]:
+    """How many ways a sinking can be read, the last one's ship and placement, and if its shape is sure."""
+    s.votes[:] = 0
+    readings, sunk, wreck, sure = 0, 0, 0, True
+    for ship in range(len(allowed)):
+        for w in range(allowed.shape[1] * s.afloat[ship]):
+            for placement in members(allowed[ship, w] & g.through[g.shape[ship], sinking, w], w):
+                free = True
+                for cell in each(g.cells[ship, placement]):
+                    free &= s.owner[cell] < 0 or s.owner[cell] == sinking
+                if free:
+                    sure &= readings == 0 or g.shape[sunk] == g.shape[ship]
+                    readings, sunk, wreck = readings + 1, ship, placement
+                    for cell in each(g.cells[ship, placement]):
+                        s.votes[cell] += 1
+    return readings, sunk, wreck, sure
+
+
+@routine
+def settle_one(g: Geometry, marks: Array, allowed: Array, s: Settler) -> None:
+    copy_rows(allowed, s.allowed)
+    s.afloat[:], s.owner[:], pending = True, -1, 0
+    for cell in range(len(marks)):
+        s.open_hits[cell], s.sinkings[pending] = marks[cell] >= HIT, cell
+        pending += marks[cell] == SUNK
+    # Closing one wreck's cells can settle another, so go round until nothing changes.
+    changed = True
+    while changed:
+        changed = False
+        for i in range(pending):
+            sinking = i64(s.sinkings[i])
+            if sinking < 0 or s.owner[sinking] not in (-1, sinking):
+                continue
+            readings, sunk, wreck, sure = _readings(g, allowed, s, sinking)
+            if not readings:
+                continue
+            if sure:
+                s.afloat[sunk], s.allowed[sunk], s.sinkings[i], changed = False, ZERO, -1, True
+            for cell in each(g.cells[sunk, wreck]):
+                if s.votes[cell] == readings and s.owner[cell] < 0:
+                    s.owner[cell], s.open_hits[cell], changed = sinking, False, True
+                    for ship in range(len(allowed)):
+                        for w in range(allowed.shape[1] * s.afloat[ship]):
+                            s.allowed[ship, w] &= ~g.through[g.shape[ship], cell, w]
 
 
 @kernel
 def settle(g: Geometry, boards: Boards) -> Settled:
-    (games, cells), (_, ships, words) = boards.marks.shape, boards.allowed.shape
-    out = Settled(
-        np.ones((games, ships), np.bool_), np.empty_like(boards.allowed), np.empty((games, cells), np.bool_)
-    )
-    readable = np.empty((ships, words), np.uint64)
-    votes, owner, sinkings = np.empty(cells, np.int32), np.empty(cells, np.int64), np.empty(cells, np.int64)
-    for game in range(games):
-        afloat, allowed, pending = out.afloat[game], out.allowed[game], 0
-        copy_rows(boards.allowed[game], allowed)
-        for cell in range(cells):
-            out.open_hits[game, cell] = boards.marks[game, cell] >= HIT
-            owner[cell] = -1
-            if boards.marks[game, cell] == SUNK:
-                sinkings[pending] = cell
-                pending += 1
-        # Closing one wreck's cells can settle another, so go round until nothing changes.
-        changed = True
-        while changed:
-            changed = False
-            for i in range(pending):
-                sinking = sinkings[i]
-                if sinking < 0 or owner[sinking] not in (-1, sinking):
-                    continue
-                copy_rows(boards.allowed[game], readable)
-                for cell in range(cells):
-                    if owner[cell] >= 0 and owner[cell] != sinking:
-                        _close(g, readable, cell)
-                readings, ship = _readings(g, readable, afloat, sinking, votes)
-                for cell in range(cells):
-                    if readings and votes[cell] == readings and owner[cell] < 0:
-                        owner[cell], out.open_hits[game, cell], changed = sinking, False, True
-                        _close(g, allowed, cell)
-                if ship >= 0:
-                    afloat[ship], sinkings[i], changed = False, -1, True
-                    allowed[ship] = ZERO
-    return out
-
-
-@inner
-def _close(g: Geometry, allowed: Array, cell: int) -> None:
-    for ship in range(allowed.shape[0]):
-        for w in range(allowed.shape[1]):
-            allowed[ship, w] &= ~g.through[g.shape[ship], cell, w]
+    s, allowed = new_settler(g), np.empty_like(boards.allowed)
+    afloat, open_hits = np.empty(allowed.shape[:2], np.bool_), np.empty(boards.marks.shape, np.bool_)
+    for game in range(len(allowed)):
+        one = Settler(afloat[game], allowed[game], open_hits[game], s.votes, s.owner, s.sinkings)
+        settle_one(g, boards.marks[game], boards.allowed[game], one)
+    return Settled(afloat, allowed, open_hits)

@@ -11,10 +11,11 @@ import numpy as np
 from sunkcost.kernels.core.bits import ONE, ZERO, bit, nth_member, size
 from sunkcost.kernels.core.boards import ANY_SHIP, HIT, NOT_SHOWN, SUNK, UNSHOT, Boards
 from sunkcost.kernels.core.geometry import Geometry
-from sunkcost.kernels.core.jit import Array, Word, i64, inner, kernel
+from sunkcost.kernels.core.jit import Array, Word, i64, inner, kernel, part, routine
 from sunkcost.kernels.core.loops import each, members, popcount
 from sunkcost.kernels.core.rng import below, mix
 from sunkcost.kernels.count.exact import Counter, count, new_counter
+from sunkcost.kernels.policy.pick import move_seed
 
 _WAYS = 4
 _KEY, _AFLOAT, _BEST = range(3)
@@ -30,12 +31,13 @@ class Cache(NamedTuple):
     """[a power of two, _BEST + words]: the columns _KEY and _AFLOAT, and from _BEST on a set of cells."""
 
 
-class _Work(NamedTuple):
+class Work(NamedTuple):
     counter: Counter
     keys: Array
     hits: Array  # [symmetries]: the hash of each mirror image, and of its hits.
     covered: Array  # [cells]
     best: Array  # The set of the likeliest cells.
+    state: Array
 
 
 def new_cache(mirrors: Array, megabytes: int = 64) -> Cache:
@@ -126,7 +128,7 @@ def _move(cells: Array, mirror: Array, images: Array) -> None:
 
 @inner
 def _find_best(
-    g: Geometry, boards: Boards, game: int, cache: Cache, cacheable: bool, budget: int, work: _Work
+    g: Geometry, boards: Boards, game: int, cache: Cache, cacheable: bool, budget: int, work: Work
 ) -> bool:
     marks, afloat, entries, best = boards.marks[game], len(g.length), cache.entries, work.best
     for cell in range(len(marks)):
@@ -150,17 +152,33 @@ def _find_best(
     return True
 
 
+@part
+def new_work(g: Geometry, cache: Cache) -> Work:
+    sides, cells = cache.sources.shape
+    keys, best, state = (
+        np.empty(sides, np.uint64),
+        np.empty((cells + 63) // 64, np.uint64),
+        np.empty(1, np.uint64),
+    )
+    return Work(new_counter(g), keys, np.empty_like(keys), np.empty(cells, np.int64), best, state)
+
+
+@routine
+def likeliest(
+    g: Geometry, boards: Boards, game: int, cache: Cache, cacheable: bool, budget: int, seed: int, work: Work
+) -> int:
+    """An unshot cell likeliest to hold a ship, or -1 past the budget. Ties go as in `top_cells`."""
+    work.best[:], work.state[0] = 0, move_seed(seed, boards.shots[game])
+    if not _find_best(g, boards, game, cache, cacheable, budget, work):
+        return -1
+    return nth_member(work.best, below(work.state, size(work.best)))
+
+
 @kernel
 def likeliest_cells(
     g: Geometry, boards: Boards, cache: Cache, cacheable: Array, budget: int, seeds: Array
 ) -> Array:
-    """[games]: an unshot cell likeliest to hold a ship, or -1 past the budget. Ties go as in `top_cells`."""
-    (games, cells), sides = boards.marks.shape, len(cache.sources)
-    keys, best = np.empty(sides, np.uint64), np.empty((cells + 63) // 64, np.uint64)
-    work = _Work(new_counter(g), keys, np.empty_like(keys), np.empty(cells, np.int64), best)
-    chosen, state = np.full(games, -1), np.empty(1, np.uint64)
-    for game in range(games):
-        best[:], state[0] = 0, seeds[game]
-        if _find_best(g, boards, game, cache, cacheable[game], budget, work):
-            chosen[game] = nth_member(best, below(state, size(best)))
+    work, chosen = new_work(g, cache), np.empty(len(seeds), np.int64)
+    for game in range(len(seeds)):
+        chosen[game] = likeliest(g, boards, game, cache, cacheable[game], budget, seeds[game], work)
     return chosen

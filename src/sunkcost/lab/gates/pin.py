@@ -74,6 +74,9 @@ class Pin:
         try:
             agent = make_agent(self.spec, rules, MOVE_TIME)
             signature = _signature(agent, self.spec)
+            if signature != self.signature and not agent.is_bot:
+                agent.stop_shuffling()
+                signature = _signature(agent, self.spec)
         except InputError as error:
             raise Changed(f"{self.spec} can no longer be made: {error}") from None
         for name in sorted(map(_name, agent.files)):

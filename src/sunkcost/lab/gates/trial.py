@@ -62,7 +62,9 @@ class Trial(Contest):
     def _attack(self, agent: Agent, games: Array) -> Attack:
         agent.begin_match(len(games))
         rows = games - self.start
-        return play_solo(agent, self.seeds[rows], self.targets[rows], self.uniform_under)
+        return play_solo(
+            agent, self.seeds[rows], self.targets[rows], self.uniform_under, not self.max_move_time
+        )
 
 
 class _SavedGames:

@@ -1,0 +1,1 @@
+"""Whole games, for the agents that need nothing from Python between their moves."""
