@@ -1,6 +1,7 @@
 """The search of a late position, under any rules and belief. `kernels.search.value` explains it."""
 
 from collections.abc import Iterator
+from math import log10, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -54,8 +55,8 @@ class Search:
         if not (listed := every_layout(batch, game, self.layouts)):
             return None
         room, spare = self.layouts / batch.haste / len(listed.weights), spare_misses(batch, game)
-        most = int(np.clip(_FEWEST * np.sqrt(room), 1, self.candidates))
-        forks = int(np.clip(1 + np.log10(room / _FIRST_FORK), 0, _MOST_FORKS * (most > 1)))
+        most = min(max(int(_FEWEST * sqrt(room)), 1), self.candidates)
+        forks = min(max(int(1 + log10(room / _FIRST_FORK)), 0), _MOST_FORKS * (most > 1))
         cells, (plain, deep) = self._look(batch, game, listed, most, spare, forks)
         best, lost = int((deep <= deep.min() + _TIE).argmax()), spare == NO_LIMIT and _has_limit(batch.rules)
         return Choice(int(cells[best]), 0.0 if lost else float(plain[0] - plain[best]))

@@ -1,6 +1,7 @@
 """What the compiled policies and the search need to know of a rule set."""
 
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
-from sunkcost.kernels.policy.features import Grid
+from sunkcost.kernels.core.vectors import LINE, WIDTH
+from sunkcost.kernels.policy.features import REACH, F, Grid
 from sunkcost.kernels.policy.quick import Setting
 
 _NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3))
@@ -18,26 +20,36 @@ _NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3))
 @lru_cache(maxsize=8)
 def setting(rules: Rules) -> Setting:
     t, (letters, numbers) = tables(rules), rules.size
-    # Rows are padded to whole vectors.
-    cells, lengths = np.arange(-(-rules.cells // 32) * 32), np.unique(t.geometry.length)
+    g, lengths = t.geometry, np.unique(t.geometry.length)
+    span, margin = (
+        WIDTH * ceil(rules.cells / WIDTH),
+        LINE * ceil(max(lengths[-1], REACH + 1) * numbers / LINE),
+    )
+    cells = np.arange(span)
     row, column = np.divmod(cells, numbers)
     lattice = (_slants(rules, cells) % lengths[:, None, None])[:, :, None] == np.arange(lengths[-1])[:, None]
     ring = np.min([row, column, letters - 1 - row, numbers - 1 - column], axis=0)
-    rims = np.array([ring == 0, ring == 1], np.float32)
+    across = range(-REACH, REACH + 1)
+    columns = [(row < letters) & (column >= c) & (column - c < numbers) for c in across]
     # Each pair of neighbours is listed once, from its earlier cell.
-    moves = [(r, c) for r in range(4) for c in range(-3, 4) if (r, c) > (0, 0) and abs(c) < numbers]
-    kinds = [tuple(sorted((r, abs(c)))) for r, c in moves]
-    steps = [(*m, _NEIGHBOURS.index(k)) for m, k in zip(moves, kinds, strict=True) if k in _NEIGHBOURS]
-    near = np.array(
-        [(row + r < letters) & (column + c >= 0) & (column + c < numbers) for r, c, _ in steps], np.float32
-    )
-    offsets = np.array([(r * numbers + c, kind) for r, c, kind in steps])
-    tie_break = 1 + 2e-6 * np.pad(t.mirrors, ((0, 0), (0, len(cells) - rules.cells))).astype(np.float32)
-    down = t.geometry.cells[..., 1] > t.geometry.cells[..., 0] + 1
+    moves = [(r, c) for r in range(REACH + 1) for c in across if (r, c) > (0, 0) and abs(c) < numbers]
+    kinds = {(r, c): (min(r, abs(c)), max(r, abs(c))) for r, c in moves}
+    offsets = [(r * numbers + c, c, _NEIGHBOURS.index(k)) for (r, c), k in kinds.items() if k in _NEIGHBOURS]
+    first = g.cells[..., 0].astype(np.int32)
     grid = Grid(
-        -lattice.astype(np.int32), rims, near, offsets, tie_break, down.astype(np.uint8), lengths, numbers
+        lattices=np.array(lattice, F, order="C"),
+        rims=np.array([ring == 0, ring == 1], F),
+        columns=np.array(columns, F),
+        offsets=np.array(offsets),
+        tie_break=1 + 2e-6 * np.pad(t.mirrors, ((0, 0), (0, span - rules.cells))).astype(F),
+        countdown=np.array(span - cells, F),
+        origins=np.where(g.cells[..., 1] > first + 1, first + span + margin, first),
+        lengths=lengths,
+        numbers=numbers,
+        span=span,
+        stride=span + margin,
     )
-    return Setting(t.geometry, t.feedback, grid)
+    return Setting(g, t.feedback, grid)
 
 
 @lru_cache(maxsize=8)

@@ -1,5 +1,6 @@
 """Every layout of a position as a list, each with its weight under its belief."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def sizes(found: Odds) -> Array:
 
 def every_layout(batch: Batch, game: int, most: int) -> Listed | None:
     """None for none, or more than `most`. Swapping ships that nothing tells away gives no new one."""
-    belief, twins, ways = batch.belief(game), _twins(batch.tables), weighted.ways(batch, game)
+    belief, twins, ways = batch.belief(game), _twins(batch.tables).copy(), weighted.ways(batch, game)
     for table in (batch.boards.allowed[game], *(way.weights for way in belief.ways)):
         twins[:-1] &= (table[:-1] == table[1:]).all(axis=1)
     found = [weighted.agreeing(batch, game, belief.fleets, belief.shares)] if len(belief.shares) else []
@@ -51,6 +52,7 @@ def every_layout(batch: Batch, game: int, most: int) -> Listed | None:
     return Listed(_slots(batch, game, fleets, twins), weights) if len(weights) else None
 
 
+@lru_cache(maxsize=8)
 def _twins(t: Tables) -> Array:
     """[ships]: whether no answer tells a ship from the next."""
     traits = np.array([t.geometry.shape, t.feedback.on_hit, t.feedback.on_sinking])
@@ -59,7 +61,7 @@ def _twins(t: Tables) -> Array:
 
 def _firsts(twins: Array) -> Array:
     """[ships]: the first of each one's twins."""
-    return np.maximum.accumulate(np.arange(len(twins)) * ~np.roll(twins, 1))
+    return np.maximum.accumulate(np.arange(len(twins)) * ~twins[np.arange(len(twins)) - 1])
 
 
 def _swaps(twins: Array) -> float:
@@ -78,5 +80,8 @@ def _slots(batch: Batch, game: int, fleets: Array, twins: Array) -> Array:
     hit, ships = np.append(batch.boards.marks[game] >= HIT, True), np.arange(len(twins))
     whole = hit[weighted.coverage(batch.rules)[ships, fleets[0]]].all(axis=1)
     afloat = [ship for ship in ships if not whole[ship] or (fleets[:, ship] != fleets[0, ship]).any()]
-    starts = _firsts(twins)[afloat] * batch.geometry.cells.shape[1]
-    return np.ascontiguousarray(fleets[:, afloat] + starts.astype(np.int32))
+    starts = (_firsts(twins) * batch.geometry.cells.shape[1]).astype(np.int32)
+    slots = np.empty((len(fleets), len(afloat)), np.int32)
+    for column, ship in enumerate(afloat):  # NumPy is slow along short rows.
+        np.add(fleets[:, ship], starts[ship], out=slots[:, column])
+    return slots

@@ -20,15 +20,22 @@ from sunkcost.kernels.core.boards import UNSHOT, Boards
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array, inner, kernel, part
 from sunkcost.kernels.core.loops import each, members
+from sunkcost.kernels.core.vectors import WIDTH, larger, read, root, smaller, whole, write, zeros
 from sunkcost.kernels.policy.features import (
+    FIXED_POINT,
+    REACH,
     F,
     Grid,
     add_neighbours,
     add_rivals,
     align,
+    clear,
+    cost_of,
     cover,
     highest,
-    take_roots,
+    mark_empty,
+    new_rows,
+    peak,
 )
 from sunkcost.kernels.sample.independent import Estimator, estimate, load, new_estimator
 
@@ -43,63 +50,59 @@ WEIGHTS = (
 _SHIP, _OWN, _SMALLEST = map(WEIGHTS.index, ("ship +1", "own lattice", "smallest lattice"))
 _SHARPNESS, _COST, _BOTH_WAYS = map(WEIGHTS.index, ("lattice sharpness", "cost", "both ways"))
 _RIM, _NEIGHBOURS, _RIVAL = map(WEIGHTS.index, ("rim", "beside", "rival"))
-_RIVAL_SQUARED, _SECOND_RIVAL, _FINISH = map(WEIGHTS.index, ("rival squared", "second rival", "found"))
+_SECOND_RIVAL, _FINISH = map(WEIGHTS.index, ("second rival", "found"))
 _LIKELY = 0.19
 """The chance from which a ship counts as unfound. Of five ships, if one is unfound, one is this likely."""
-_FOUND, _UNFOUND, _ACROSS, _DOWN, _EITHER, _BOTH, _ALIGNED, _LATTICE, _FACTOR, _EMPTY, _RELATIVE, _SCORE = (
-    range(12)
-)
-"""The rows of `Scorer.maps`. _EITHER is the sum of one shape's _ACROSS and _DOWN, and _BOTH their lesser."""
+_FOUND, _UNFOUND, _CHANCE, _ROOTS, _ALIGNED, _LATTICE, _RELATIVE, _SCORE, _EMPTY = range(9)
+_STARTS = _EMPTY + 2 * REACH + 1
+"""The rows of `Scorer.maps`. From _STARTS on, each shape has two: the starts of its unfound ships."""
 
 
 class Scorer(NamedTuple):
-    """Working memory, reused from one position to the next. `features` explains spans and rows."""
+    """Working memory, reused from one position to the next. `features` explains maps."""
 
     estimator: Estimator
-    starts: Array  # [shapes, 2, row]: the chance of an unfound ship starting on a cell, across and down.
     mass: Array  # [shapes]
     cost: Array  # [2, longest]
-    roots: Array  # [span] of int32
-    maps: Array  # [_SCORE + 1, row]
+    maps: Array
     score: Array  # [span]: the result; 0 where no ship can be.
-    score_bits: Array  # The same memory as int32, which sorts alike.
 
 
 @part
 def new_scorer(g: Geometry, board: Grid) -> Scorer:
     shapes, _, longest, span = board.lattices.shape
-    row = span + (longest + 3) * (board.numbers + 1)
-    starts, maps = np.zeros((shapes, 2, row), F), np.zeros((_SCORE + 1, row), F)
-    cost, roots, score = np.empty((2, longest)), np.empty(span, np.int32), maps[_SCORE, :span]
+    maps = new_rows(_STARTS + 2 * shapes, board.stride)
     return Scorer(
-        new_estimator(g, False), starts, np.empty(shapes), cost, roots, maps, score, score.view(np.int32)
+        new_estimator(g, False), np.empty(shapes), np.empty((2, longest)), maps, maps[_SCORE, :span]
     )
 
 
 @inner
 def _file_chances(g: Geometry, board: Grid, s: Scorer, allowed: Array) -> tuple[int, float]:
-    """Fill `starts`, `mass` and the map of found ships. Returns the smallest unfound ship, and how many."""
-    e, found = s.estimator, s.maps[_FOUND]
-    for cell in range(len(s.score)):
-        found[cell] = s.maps[_UNFOUND, cell] = s.score[cell] = 0
+    """Fill the starts, `mass` and the map of found ships. Returns the smallest unfound ship, and how many."""
+    e, maps = s.estimator, s.maps
+    for row in _FOUND, _UNFOUND, _SCORE:
+        clear(maps, row, board.span)
     for shape in range(len(s.mass)):
         s.mass[shape] = 0
     smallest, unfound = -1, 0.0
     for ship in range(len(g.length)):
         shape, mass = g.shape[ship], 0.0
-        starts = s.starts[shape]
+        starts = _STARTS + 2 * shape
         for w in range(allowed.shape[1]):
             word = e.loose[ship, w]
             if word and mass == 0 and s.mass[shape] == 0:
-                for cell in range(len(s.score)):
-                    starts[0, cell] = starts[1, cell] = 0
+                clear(maps, starts, board.span)
+                clear(maps, starts + 1, board.span)
             for p in members(word, w):
-                starts[board.down[ship, p], g.cells[ship, p, 0]] += F(e.chance[ship, p])
-                mass += e.chance[ship, p]
+                share = e.chance[ship, p]
+                maps[starts, board.origins[ship, p]] += F(share)
+                mass += share
             for p in members(allowed[ship, w] & ~word, w):
-                if e.chance[ship, p]:
+                chance = F(e.chance[ship, p])
+                if chance:
                     for cell in each(g.cells[ship, p]):
-                        found[cell] += F(e.chance[ship, p])
+                        maps[_FOUND, cell] += chance
         s.mass[shape] += mass
         unfound += mass
         if mass > _LIKELY and (smallest < 0 or g.length[ship] < g.length[smallest]):
@@ -110,88 +113,86 @@ def _file_chances(g: Geometry, board: Grid, s: Scorer, allowed: Array) -> tuple[
 @inner
 def _add_shapes(board: Grid, s: Scorer, smallest: int, weights: Array) -> None:
     """Score each cell by its chances of each unfound shape, the least of which has length `smallest`."""
-    across, down, either, both = s.maps[_ACROSS], s.maps[_DOWN], s.maps[_EITHER], s.maps[_BOTH]
-    span = len(s.score)
-    sharpness, both_ways, least_cost = 0.3 * np.exp(weights[_SHARPNESS]), F(weights[_BOTH_WAYS]), 0.0
+    maps, both_ways = s.maps, weights[_BOTH_WAYS]
+    sharpness, least_cost = 0.3 * np.exp(weights[_SHARPNESS]), 0.0
     for shape in range(len(board.lengths)):
-        length = board.lengths[shape]
+        length, starts, all_roots = board.lengths[shape], _STARTS + 2 * shape, zeros()
         if s.mass[shape] == 0:
             continue
-        cover(s.starts[shape, 0], length, 1, span, across)
-        cover(s.starts[shape, 1], length, board.numbers, span, down)
-        for cell in range(span):
-            one, other = across[cell], down[cell]
-            either[cell], both[cell] = one + other, one if one < other else other
-        cost, longer = take_roots(either, s.roots) / (s.mass[shape] * length**2), max(0, length - smallest)
+        for at in range(0, board.span, WIDTH):
+            across, down = (
+                cover(maps, starts, length, 1, at),
+                cover(maps, starts + 1, length, board.numbers, at),
+            )
+            either = across + down
+            roots = whole(root(either) * FIXED_POINT)
+            all_roots += roots
+            write(roots, maps, _ROOTS, at)
+            write(read(maps, _UNFOUND, at) + either, maps, _UNFOUND, at)
+            write(either + both_ways * smaller(across, down), maps, _CHANCE, at)
+        cost, longer = cost_of(all_roots) / (s.mass[shape] * length**2), max(0, length - smallest)
         least_cost = cost if length == smallest else least_cost
-        aligned = s.maps[_LATTICE if length == smallest else _ALIGNED]
+        aligned = _LATTICE if length == smallest else _ALIGNED
         if longer < 3:
-            align(board.lattices[shape], length, s.roots, sharpness / s.mass[shape], s.cost, aligned)
-        worth, own = F(1), F(weights[_OWN + longer] if longer < 3 else 0.0)
+            align(board, shape, maps, _ROOTS, sharpness / s.mass[shape], s.cost, aligned)
+        worth, own = 1.0, weights[_OWN + longer] if longer < 3 else 0.0
         if longer and cost * least_cost > 0:
             dearness = np.log(cost * length / (least_cost * smallest))
-            worth = F(np.exp(weights[_SHIP + min(longer, 3) - 1] + weights[_COST] * dearness))
-        for cell in range(span):
-            s.maps[_UNFOUND, cell] += either[cell]
-            chance = either[cell] + both_ways * both[cell]
-            s.score[cell] += worth * chance * (F(1) + own * (aligned[cell] - F(0.5)))
+            worth = np.exp(weights[_SHIP + min(longer, 3) - 1] + weights[_COST] * dearness)
+        for at in range(0, board.span, WIDTH):
+            more = worth * read(maps, _CHANCE, at) * (1 + own * (read(maps, aligned, at) - 0.5))
+            write(read(s.score, at) + more, s.score, at)
 
 
 @inner
 def _rescale(s: Scorer) -> None:
     """Take the scores so far as a share of the best."""
-    top = highest(s.score_bits)
-    scale = F(1) / s.score[top] if top >= 0 else F(0)
-    for cell in range(len(s.score)):
-        s.maps[_RELATIVE, cell] = s.score[cell] * scale
+    top = peak(s.score)
+    scale = F(1) / top if top else F(0)
+    for at in range(0, len(s.score), WIDTH):
+        write(read(s.score, at) * scale, s.maps, _RELATIVE, at)
 
 
 @inner
 def _hunt(board: Grid, s: Scorer, smallest: int, weights: Array) -> None:
     """Fill `s.score` and its relative map with each cell's worth for finding the unfound ships."""
     _add_shapes(board, s, smallest, weights)
-    factor, empty, relative, score = s.maps[_FACTOR], s.maps[_EMPTY], s.maps[_RELATIVE], s.maps[_SCORE]
-    bonus, rim, inner_rim = F(weights[_SMALLEST]), F(weights[_RIM]), F(weights[_RIM + 1])
-    for cell in range(len(s.score)):
-        rims = rim * board.rims[0, cell] + inner_rim * board.rims[1, cell]
-        factor[cell] = F(1) + bonus * (s.maps[_LATTICE, cell] - F(0.5)) + rims
-        empty[cell] = s.maps[_UNFOUND, cell] == 0
-    add_neighbours(board, empty, weights[_NEIGHBOURS:], factor)
-    for cell in range(len(s.score)):
-        score[cell] *= factor[cell]
+    maps, bonus, rim, inner_rim = s.maps, weights[_SMALLEST], weights[_RIM], weights[_RIM + 1]
+    mark_empty(board, maps, _UNFOUND, _EMPTY)
+    for at in range(0, board.span, WIDTH):
+        rims = rim * read(board.rims, 0, at) + inner_rim * read(board.rims, 1, at)
+        factor = 1 + bonus * (read(maps, _LATTICE, at) - 0.5) + rims
+        factor = add_neighbours(board, maps, _EMPTY, weights[_NEIGHBOURS:], at, factor)
+        write(read(s.score, at) * factor, s.score, at)
     _rescale(s)
-    for shape in range(len(board.lengths)):
-        length, longer = board.lengths[shape], board.lengths[shape] - smallest
-        if s.mass[shape] and 0 <= longer < 3:
-            square = 0.0 if longer else weights[_RIVAL_SQUARED]
-            add_rivals(s.starts[shape], length, board, relative, weights[_RIVAL + longer], square, score)
-    _rescale(s)
-    for shape in range(len(board.lengths)):
-        if board.lengths[shape] == smallest:
-            linear, square = weights[_SECOND_RIVAL], weights[_SECOND_RIVAL + 1]
-            add_rivals(s.starts[shape], smallest, board, relative, linear, square, score)
-    _rescale(s)
+    for first, lengths in (_RIVAL, 3), (_SECOND_RIVAL, 1):  # A weight for each length, then the square's.
+        for shape in range(len(board.lengths)):
+            length, longer = board.lengths[shape], board.lengths[shape] - smallest
+            if s.mass[shape] and 0 <= longer < lengths:
+                linear, square = weights[first + longer], 0.0 if longer else weights[first + lengths]
+                add_rivals(board, maps, _STARTS + 2 * shape, length, _RELATIVE, linear, square, _SCORE)
+        _rescale(s)
 
 
 @inner
 def rank(g: Geometry, board: Grid, s: Scorer, marks: Array, allowed: Array, table: Array, mirror: int) -> int:
     """Fill `s.score` from the estimator's chances. Returns the best cell, or -1 if no ship is left."""
     smallest, unfound = _file_chances(g, board, s, allowed)
-    found, score = s.maps[_FOUND], s.score
-    worth, hunt, hunt_squared, square = F(1), F(0), F(0), F(0)
+    worth, hunt, hunt_squared, square = 1.0, 0.0, 0.0, 0.0
     if smallest >= 0:
         weights = table[int(g.length[smallest] > 2), max(0, min(int(unfound + 0.49), table.shape[1]) - 1)]
         _hunt(board, s, g.length[smallest], weights)
-        worth, hunt = F(np.exp(weights[_FINISH])), F(weights[_FINISH + 1])
-        hunt_squared, square = F(weights[_FINISH + 2]), F(weights[_FINISH + 3])
-    for cell in range(len(score)):
-        useful = s.maps[_RELATIVE, cell] * (hunt + hunt_squared * s.maps[_RELATIVE, cell])
-        total = score[cell] + worth * found[cell] * (F(1) + useful + square * found[cell])
-        floor = F(1e-3) * (found[cell] + s.maps[_UNFOUND, cell])
-        score[cell] = (total if total > floor else floor) * board.tie_break[mirror, cell] * F(floor > 0)
+        worth, hunt = np.exp(weights[_FINISH]), weights[_FINISH + 1]
+        hunt_squared, square = weights[_FINISH + 2], weights[_FINISH + 3]
+    for at in range(0, board.span, WIDTH):
+        relative, found = read(s.maps, _RELATIVE, at), read(s.maps, _FOUND, at)
+        useful = relative * (hunt + hunt_squared * relative)
+        score = read(s.score, at) + worth * found * (1 + useful + square * found)
+        floor = 1e-3 * (found + read(s.maps, _UNFOUND, at))
+        write(larger(score, floor) * read(board.tie_break, mirror, at) * (floor > 0), s.score, at)
     for cell in range(len(marks)):
-        score[cell] *= F(marks[cell] == UNSHOT)
-    return highest(s.score_bits)
+        s.score[cell] *= F(marks[cell] == UNSHOT)
+    return highest(board, s.score)
 
 
 @kernel

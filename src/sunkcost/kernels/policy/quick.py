@@ -38,7 +38,7 @@ def choose(setting: Setting, quick: Quick, s: Scorer, marks: Array, allowed: Arr
     score_margins(g, marks, allowed, s.estimator.chance, quick.worths, quick.margin, s.maps[0], s.score)
     for cell in range(len(marks)):
         s.score[cell] *= board.tie_break[mirror, cell] * F(marks[cell] == UNSHOT)
-    return highest(s.score_bits)
+    return highest(board, s.score)
 
 
 @kernel

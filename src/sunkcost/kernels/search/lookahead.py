@@ -4,8 +4,11 @@ import numpy as np
 
 from sunkcost.kernels.core.jit import Array, kernel
 from sunkcost.kernels.policy.quick import Quick, Setting
-from sunkcost.kernels.search.tree import new_tree
-from sunkcost.kernels.search.value import Game, best_cells, value
+from sunkcost.kernels.search.tree import new_tree, plant
+from sunkcost.kernels.search.value import NONE, WORTH_TRYING, Game, list_best, value
+
+_WORTH_A_LOOK = 0.25
+"""As WORTH_TRYING, for a first shot where there is time for forks."""
 
 
 @kernel
@@ -23,13 +26,14 @@ def look_ahead(
 
     Unless `most` is 1, a shot that has no rival is not worked out, and costs 0.
     """
-    tree, cells = new_tree(setting, layouts, weights, marks, memo), np.empty(most, np.int64)
-    count = best_cells(setting, quick, tree, game, cells)
+    tree, cells = new_tree(setting, layouts, marks, memo), np.empty(most, np.int64)
+    plant(setting.geometry, tree, weights)
+    value(setting, quick, tree, game, len(layouts), NONE)
+    count = list_best(tree.scorer.score, _WORTH_A_LOOK if game.forks else WORTH_TRYING, cells)
     costs = np.zeros((2, count))
     if count > 1 or most == 1:
         for row in range(1 + (game.forks > 0)):
             play = Game(game.spare, game.forks * row, game.mirror, game.policy)
             for i in range(count):
-                weight, cost = value(setting, quick, tree, play, len(layouts), cells[i])
-                costs[row, i] = costs[1, i] = cost / weight
+                costs[row, i] = costs[1, i] = value(setting, quick, tree, play, len(layouts), cells[i])
     return cells[:count], costs

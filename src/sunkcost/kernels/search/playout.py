@@ -11,7 +11,7 @@ from sunkcost.kernels.core.referee import answer_if
 from sunkcost.kernels.policy.lattice import rank
 from sunkcost.kernels.policy.quick import Quick, Setting
 from sunkcost.kernels.sample.independent import clear_wrecks, estimate, load
-from sunkcost.kernels.search.tree import Tree, new_tree
+from sunkcost.kernels.search.tree import Tree, new_tree, plant
 from sunkcost.kernels.search.value import NO_LIMIT, Game, value
 
 
@@ -54,7 +54,7 @@ def playouts(
     """
     g, shots, no_worths = setting.geometry, np.zeros(len(fleets)), np.zeros((0, 0))
     room = g.cells.shape[1] + 1
-    tree = new_tree(setting, np.empty((room, 1), np.int32), np.ones(room), boards.marks[0], memo)
+    tree, even = new_tree(setting, np.empty((room, 1), np.int32), boards.marks[0], memo), np.ones(room)
     s, marks, allowed = tree.scorer, tree.marks, boards.allowed[0].copy()
     for n in range(len(fleets)):
         gone, cell, table = load(g, boards, 0, marks, allowed), firsts[n], tables[n % len(tables)]
@@ -68,7 +68,8 @@ def playouts(
             shots[n] += 1
         if popcount(np.uint64(gone)) == len(allowed) - 1:
             rows, hits = _list_last(g, tree, allowed, gone)
+            plant(g, tree, even[:rows])
             game = Game(NO_LIMIT, 0, 0, n % len(tables))
-            _, misses = value(setting, Quick(table, no_worths, 0.0), tree, game, rows, cell)
-            shots[n] += (misses + hits * rows) / rows
+            misses = value(setting, Quick(table, no_worths, 0.0), tree, game, rows, cell) * rows
+            shots[n] += (np.rint(misses) + hits * rows) / rows  # The memo's rounding must not show.
     return shots
