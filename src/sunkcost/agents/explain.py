@@ -115,8 +115,7 @@ def explain(
         try:
             part.source.prepare()
         except InputError as error:  # Its weight is 0, or the agent would have been refused.
-            other_rules = "it was trained for other rules"
-            left_out[part.name] = other_rules if isinstance(error, OtherRules) else str(error)
+            left_out[part.name] = error.reason if isinstance(error, OtherRules) else str(error)
         else:
             shown.append((part, scaled(heat_of(part.name, part.source, batch))))
     effective = shares([part.weight if heat.any() else 0.0 for part, heat in shown])

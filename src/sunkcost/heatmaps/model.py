@@ -32,7 +32,7 @@ _TIP = ": `sunkcost train --out FILE` makes one, and the agent's option model=FI
 
 
 class OtherRules(InputError):
-    """A model was not trained for the rules."""
+    reason = "it was trained for other rules"
 
 
 def scope(rules: Rules) -> str:

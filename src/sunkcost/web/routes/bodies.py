@@ -46,9 +46,9 @@ class Ruled(Body):
     def game_rules(self) -> Rules:
         rules = Rules.from_json({"preset": self.rules} if isinstance(self.rules, str) else self.rules)
         if len(set(rules.shapes)) > _MOST_SHAPES:
-            raise InputError(f"the server takes at most {_MOST_SHAPES} different ship lengths or shapes")
+            raise InputError(f"the web app takes at most {_MOST_SHAPES} different ship lengths or shapes")
         if table_size(rules.size, rules.fleet, rules.flip) > _LARGEST_TABLE:
-            raise InputError("the server takes fewer shapes on so large a board")
+            raise InputError("the web app takes fewer shapes on so large a board")
         return rules
 
     def read_fleet(self, text: str, rules: Rules) -> Fleet:
@@ -125,4 +125,4 @@ class TwoBoards(Positioned):
 def check_room_for(profile: str | None) -> None:
     names = Profile.names() if profile else []
     if len(names) >= MAX_PROFILES and profile not in names:
-        raise InputError(f"the server makes no new profile once there are {MAX_PROFILES}")
+        raise InputError(f"the web app makes no new profile once there are {MAX_PROFILES}")

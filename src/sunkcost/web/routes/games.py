@@ -34,7 +34,7 @@ def _check_placing(rules: Rules) -> None:
     check_fits(rules)
     empty = Batch.empty(rules, np.zeros(1))
     if not uniform_fleets(empty.geometry, np.arange(2), _TRIES)[1] and not Sweep(empty).possible:
-        raise InputError("this fleet is too crowded for the server to place: use fewer ships or more room")
+        raise InputError("this fleet is too crowded for the web app to place: use fewer ships or more room")
 
 
 class PlaceBody(Ruled):

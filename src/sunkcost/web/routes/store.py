@@ -30,7 +30,7 @@ def add(session: Session) -> str:
 
 def load(game: str) -> Session:
     if not re.fullmatch(r"[0-9a-f]{32}", game) or not path_of(game).exists():
-        raise InputError(f"there is no such game: the server keeps the latest {MAX_GAMES}", "not-found")
+        raise InputError(f"there is no such game: the web app keeps the latest {MAX_GAMES}", "not-found")
     try:
         return Session.parse(read_text(path_of(game)))
     except InputError as error:

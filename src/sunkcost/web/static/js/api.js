@@ -7,6 +7,8 @@ const SILENT = "the server does not answer: is it still running, and is this dev
 
 /** The page's one way to the engine: GET, or POST with a body. A refusal has its `status`, `code` and any `entry`. */
 export async function api(route, body, signal, tries = TRIES) {
+  // The page that needs no server has the engine in it.
+  if (window.sunkcost) return window.sunkcost.ask(route, body, signal);
   const headers = { "Content-Type": "application/json" };
   const post = { method: "POST", headers, body: JSON.stringify(body) };
   const response = await fetch(`api/${route}`, { ...(body && post), signal }).catch(() => null);
