@@ -3,7 +3,7 @@ TEST_PROCESSES ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run serve test lint lowest bench forecasts policies
+.PHONY: run serve site test lint lowest bench forecasts policies
 
 run: .venv/installed
 	$(BIN)/sunkcost bench exact random density --games 2000
@@ -11,6 +11,9 @@ run: .venv/installed
 
 serve: .venv/installed
 	$(BIN)/sunkcost serve
+
+site: .venv/installed
+	$(BIN)/python site/build.py
 
 test: lint
 	$(BIN)/sunkcost compile
