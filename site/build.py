@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -134,10 +135,16 @@ def pack(folder, pyodide, libraries, kernels):
             shutil.copytree(source, engine / source.name, ignore=shutil.ignore_patterns(*_UNUSED))
         for path in (engine / "sunkcost/kernels").rglob("*.py"):
             if re.search(r"^(from|import) (numba|llvmlite)", path.read_text("utf-8"), re.MULTILINE):
-                path.write_text("def __getattr__(name):\n    return None\n")  # Only compiling needs it.
+                path.write_text(only_numbers(".".join(path.relative_to(engine).with_suffix("").parts)))
         shutil.copytree(HERE / "stand_ins", engine, dirs_exist_ok=True)
         link(kernels, engine / "browser", stage / "runtime.o")
         run("node", HERE / "pack.mjs", pyodide, stage, folder)
+
+
+def only_numbers(module):
+    """The source that stands for a module that extends Numba. Only the code inside kernels needs the rest."""
+    numbers = {name: each for name, each in vars(import_module(module)).items() if type(each) in (int, float)}
+    return f"__getattr__ = {numbers}.get\n"
 
 
 def link(kernels, folder, runtime):

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from browser.kinds import in_order, kind_of, written
 from sunkcost import Position, Referee, Rules, place
+from sunkcost.kernels.play.games import Games
 
 RULES = [
     {"preset": "classic"},
@@ -27,7 +28,7 @@ PAST_A_FLOAT = {"size": "3x26", "fleet": "3,3,3,3,2,2,2,2,2,1,1,1,1,1", "touch":
 
 
 def tour(ask, specs=RULES, seed=0):
-    """`ask` is a function of a route and a body. It need not give the answers of other routes than these."""
+    """`ask` is a function of a route and a body."""
     priors = ask("options", {})["priors"]
     ask("odds", {"rules": PAST_A_FLOAT, "prior": "uniform"})
     for number, spec in enumerate(specs):
@@ -90,7 +91,12 @@ def _imported_kernels():
             for node in ast.walk(ast.parse(Path(module.__file__).read_bytes())):
                 if isinstance(node, ast.ImportFrom) and node.module.startswith("sunkcost.kernels."):
                     found = (resolve_name(f"{node.module}:{alias.name}") for alias in node.names)
-                    yield from (_name(each) for each in found if hasattr(each, "py_func"))
+                    yield from (_name(each) for each in found if _is_for_pages(each))
+
+
+def _is_for_pages(kernel):
+    """Not one that plays whole games, since only the arena deals those."""
+    return hasattr(kernel, "py_func") and Games not in kernel.py_func.__annotations__.values()
 
 
 def signatures():

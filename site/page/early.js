@@ -22,9 +22,9 @@ export function noteAnswer(route, body, answer) {
 }
 
 /** All that a request says beside its shots, in a form that can be compared. */
-function settingOf({ rules, mine, incoming, first }) {
+function settingOf({ rules, mine, incoming, first, change }) {
   const changes = Object.entries(rules ?? {}).filter(([, value]) => value != null);
-  return JSON.stringify([changes.sort(), mine, incoming, first]);
+  return JSON.stringify([changes.sort(), mine, incoming, first, change]);
 }
 
 /** Only where the new entry changes nothing but the list of shots. Anything else waits for the engine. */
