@@ -47,6 +47,7 @@ bench: .venv/installed-dev
 FORECAST := $(BIN)/sunkcost train-forecast --out src/sunkcost/data/forecast --rules
 forecasts: .venv/installed-dev
 	$(FORECAST) classic --games 60000
+	$(FORECAST) classic --games 24000 --habits
 	@# milton-bradley shares its model with hasbro, as gamepigeon-10 does with russian.
 	for rules in hasbro salvo gamepigeon-8 gamepigeon-9 sploosh-kaboom; do $(FORECAST) $$rules || exit; done
 	for rules in russian german; do $(FORECAST) $$rules --games 10000 || exit; done
