@@ -12,6 +12,7 @@ import numpy as np
 import sunkcost
 from sunkcost import Fleet, Rules, stats
 from sunkcost.advice import Advice
+from sunkcost.agents.base import Agent
 from sunkcost.agents.champion import Champion
 from sunkcost.agents.lattice import Lattice
 from sunkcost.arena.games import play_solo
@@ -89,8 +90,9 @@ def games_under(belief, agent, games):
         split(Batch.empty(CLASSIC, np.zeros(1)).believing(belief)),
     )
     fleets = np.concatenate([drawn(empty, 100, seed)[0] for seed in seeds[::100].tolist()])
-    shoot, agent.shoot = agent.shoot, lambda batch, counts: shoot(batch.believing(belief), counts)
-    return play_solo(agent, seeds, fleets).batch
+    believer = Agent(CLASSIC)
+    believer.shoot = lambda batch, counts: agent.shoot(batch.believing(belief), counts)
+    return play_solo(believer, seeds, fleets).batch
 
 
 def shots_left():
