@@ -156,7 +156,7 @@ def test_forms_of_one_fleet(text):
 @pytest.mark.parametrize(
     ("rules", "text", "named"),
     [
-        ("classic", "A1-A5", r"lengths \[5\]"),
+        ("classic", "A1-A5", "the ships '5'; the rules ask for 5,4,3,3,2"),
         ("classic", FLEET.replace("E7-F7", "A5-B5"), "A1-A5 and A5-B5 overlap"),
         (Rules.load(touch="none"), FLEET.replace("E7-F7", "B6-B7"), "touch"),
         ("classic", FLEET.replace("F7", "F8"), "E7-F8 is not a straight line"),

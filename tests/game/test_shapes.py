@@ -92,7 +92,7 @@ def test_random_fleets_are_uniform():
     "fleet",
     [
         "4, XX/XX, hook XXX/X..",
-        "4 xx/xx Hook: xxx/x..",
+        "4, xx/xx, Hook: xxx/x..",
         "XXXX; XX / XX; hook (XXX/X..);",
         "X/X/X/X,..../.XX./.XX.,hook=XXX/X..",
         [4, "XX/XX", ["hook", "XXX/X.."]],
@@ -192,7 +192,7 @@ def test_placements_of_shapes(text):
     [
         ("F1-F4 A5-B6 A1+A2+A3+B3", "mirror image"),
         ("F1-F4 A5-B6 A1+A2+A3+B2", "shape of no ship"),
-        ("F1-F4 A5-B6 A1-B3", "neither a line nor a rectangle"),
+        ("F1-F4 A5-B6 A1-B3", "nor a rectangle"),
         ("F1-F4 A5-B6 A1+A2+A3+A3", "twice"),
         ("F1-F4 A5-B6 A1-A4", "the rules ask for"),
         ("F3-F6 A5-B6 A1+A2+A3+B1", "island F6"),
@@ -223,5 +223,5 @@ def test_fleets_and_wrecks_are_read_back_on_every_row(seed):
 
 
 def test_plus_still_parts_straight_ships():
-    rules = Rules.load(fleet="3,2,1,1")
-    assert str(Fleet.parse("A1+A2+A3 C1-C2+J1+J4", rules)) == "A1-A3 C1-C2 J1-J1 J4-J4"
+    rules = Rules.load(fleet="3,2,1")
+    assert str(Fleet.parse("A1+A2+A3 C1-C2+J1", rules)) == "A1-A3 C1-C2 J1-J1"

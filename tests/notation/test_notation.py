@@ -122,7 +122,7 @@ def test_details_and_languages(rules, text, meant):
         ("classic", "E5 sunk A1-A2", "not a cell of the ship"),
         ("classic", "E5 sunk E5-F6", "not a straight line"),
         ("classic", "В3 miss", "Cyrillic"),
-        ("russian", "й3 мимо", "skip"),
+        ("russian", "й3 мимо", "in the letters АБВГДЕЖЗИК"),
         ("russian", "Л3 мимо", "from А1 to К10"),
         ("russian", "E5 мимо, Д4 мимо", "one alphabet"),
         ("classic", "player,cell,result\nme,E5,miss\nSam,A1,hit", "one player"),
@@ -158,6 +158,7 @@ def test_one_shot():
         "    1 2 3 4 5\n  ┌──────────┐\nA │ · o · · ·│\nB │ · x · · ·│\n"
         "C │ · · · · ·│\nD │ # # · · o│\n  └──────────┘",
         "  5 4 3 2 1\nA . . . o .\nB . . . x .\nC . . . . .\nD o . . # #",
+        "Sam's board: 5. 4. 3. 2. 1.\nA . . . o .\nB . . . x .\nC . . . . .\nD o . . # #",
         "A . . . o .\nB . . . x .\nC . . . . .\nD o . . # #\n  5 4 3 2 1",
         "  1 2 3 4 5\nA   o\nB   x\nC\nD # #     o",
         '[" o   ", " x   ", "     ", "##  o"]',
@@ -179,7 +180,7 @@ def test_forms_of_one_grid(text):
     ("text", "named"),
     [
         (".o...\n.x...\n.....", "3 rows"),
-        (".o...\n.x..\n.....\n.....", "row 2 of the grid has 4 cells"),
+        (".o...\n.x..\n.....\n.....", "the row '.x..' has 4 cells"),
         (".o...\n.*...\n.....\n.....", r"'\*' on B2 could mean several things"),
         ("  1 2 3 4 5\nA 0 0 1 0 0\nB 0 0 0 0 0\nC 0 0 0 0 0\nD 0 0 0 0 0", "'0' on A1"),
         (".~...\n.x...\n.....\n.....", "either may stand for a miss"),
@@ -188,11 +189,13 @@ def test_forms_of_one_grid(text):
         ("A .....\nB .....\nC .....\n4 .....", "'A B C 4' should be letters"),
         ("  1 2 3 4 0\nA .....\nB .....\nC .....\nD .....", "count up or down"),
         ("  1 2 3 4 5\nA .....\nB .....\nC .....\nD .....\n  5 4 3 2 1", "not those above"),
-        ("  1 2 3 4 5\nA  o\nB\nC\nD", "row A of the grid has 1 cells"),
+        ("  1 2 3 4 5\nA  o\nB\nC\nD", "the row 'A  o' has 1 cells"),
+        ("  5 4 3 2\nA .o...\nB .x...\nC .....\nD .....", "'5 A B C D'"),
+        (".o...\n.x...\n.....\n.....\n" * 2, "a second grid"),
         ("B3 hit\n.o...\n.x...\n.....\n.....", "'B3 hit' is not part of the grid"),
         ("o = hit, x = miss\n.o...\n.x...\n.....\n.....", "'o = hit, x = miss'"),
         ('{"board": [".o...", ".x...", ".....", "....."], "Sam": ["B3 hit"]}', "'under' is not a cell"),
-        ("  1 2 3 4 5 6\nA . . . . . .", "4x5 board"),
+        ("  1 2 3 4 5 6\nA . . . . . .\nB . . . . . .", "4x5 board"),
         (".o...\n.x...\n.....\n.....\nB2 miss", "B2 is shot twice"),
     ],
 )
@@ -206,6 +209,11 @@ def test_a_russian_grid_has_letters_as_columns_and_whole_wrecks():
     labelled = ["   а б в г д е ж з и к", *(f"{n + 1} {row}" for n, row in enumerate(rows))]
     meant = Position.parse("A1 sunk, B1 sunk, C1 sunk, J1 miss", "russian").shots
     assert [Position.parse("\n".join(each), "russian").shots for each in (rows, labelled)] == [meant] * 2
+
+
+def test_lengths_beside_a_grid_are_no_header():
+    grid = "xxxxoxxxo.\n..........\nxxoxo.....\n" + "..........\n" * 7
+    assert Position.parse(f"Fleet: 5 4 3 2\n{grid}sunk: 4, 3, 2, 1", "russian").sunk == (4, 3, 2, 1)
 
 
 def as_grid(position, layout):

@@ -147,6 +147,8 @@ def test_a_sign_for_each_ship_survives_being_written():
         ("2 Kreuzer 3, 5", [[None, 3], [None, 3], [None, 5]]),
         ("carrier 5 tug 2", [["carrier", 5], ["tug", 2]]),
         ("5 tug 2", "a count or a length"),
+        ("4, 3 and 2", "a count or a length"),
+        ("one battleship 4, two cruisers 3", "'two cruisers 3' may start with a count"),
         ("2 cruisers", "not a ship"),
         ("5, 4, tug 2 - 3", "'2 - 3', either number"),
         ([[2, 3]], "not a ship"),

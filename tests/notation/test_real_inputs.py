@@ -11,7 +11,6 @@ import pytest
 from sunkcost import Fleet, InputError, Position, Rules, Shot, place, posterior
 from sunkcost.game import Game, read_fleets, volleys_of
 from sunkcost.notation.board import frame
-from sunkcost.notation.fleets import FleetReader
 
 DATA = Path(__file__).parents[1] / "data"
 REAL = [
@@ -113,6 +112,11 @@ def test_a_board_one_cell_wide_needs_no_labels(preset, size):
     rules = Rules.load(preset, size=size, fleet="2,1")
     text = ("\n" if (size == "5x1") == (rules.letters == "rows") else " ").join("#o.x.")
     assert Position.parse(text, rules).shots == (Shot(0, "sunk"), Shot(1, "miss"), Shot(3, "hit"))
+
+
+def test_the_label_of_a_lone_row_is_no_header():
+    position = Position.parse("##...", Rules.load(size="1x5", fleet="2,1"))
+    assert Position.parse(str(position), position.rules) == position
 
 
 def test_a_lone_hash_among_tabs_is_a_row():
@@ -331,7 +335,8 @@ def test_names_go_with_pairs_of_ends():
         ("xxx..\n.....\n.x...\n.....", "4 cells other than '.', but the fleet has 5"),
         ("xxx..\n.....\n.x...\n..x..", "not the fleet 3,2"),
         ("xxx..\n.....\n.x...", "3 rows"),
-        (hulls(".", "x") + "\n.....", "not part of a whole grid"),
+        (hulls(".", "x") + "\n.....", "has 5 rows"),
+        (hulls(".", "x") + "\nNext fleet\n.....", "not part of a whole grid"),
         ("1,1 1,3; 3,2 4,2", "does not say which number is the row"),
         ("A1 B3, C2 D2", "A1-B3 is not a straight line"),
     ],
@@ -356,26 +361,20 @@ def test_any_fleet_is_read_from_its_drawing():
             assert set(Fleet.parse("\n".join(rows), rules).ships) == set(fleet.ships)
 
 
-def test_a_remembered_form_is_read_as_a_new_one_is():
-    rules, rng = (
-        Rules.load(size="4x4", fleet="ark 2, barge 2, 1", touch="corners", blocked="B2"),
-        random.Random(0),
-    )
+def test_a_fleet_as_str_writes_it_is_read_as_any_other():
+    """Such text takes a shorter way."""
+    rules = Rules.load(size="4x4", fleet="ark 2, barge 2, 1", touch="corners", blocked="B2")
     ships = [
-        f"{rules.cell_name(s[0])}-{rules.cell_name(s[-1])}" for n in (2, 2, 1) for s in naive.lines(rules, n)
+        f"{rules.cell_name(s[0])}-{rules.cell_name(s[-1])}" for n in (2, 1) for s in naive.lines(rules, n)
     ]
-    forms = ["{} {} {}", "7. {}, {}, {}", "barge {} {} ark {}", "{} barge, {} ark, {}"]
-    recalled, reader = 0, FleetReader(rules)
 
-    def outcome(read, text):
+    def outcome(text):
         try:
-            return read(text)
+            return Fleet.parse(text, rules)
         except InputError as error:
             return str(error)
 
-    for _ in range(1200):
-        text = rng.choice(forms).format(*rng.choices(ships, k=3)).replace("-", rng.choice("- "))
-        known = reader.recall(text)
-        recalled += known is not None
-        assert (known or outcome(reader.read, text)) == outcome(FleetReader(rules).read, text)
-    assert recalled > 3
+    texts = [" ".join(random.Random(seed).choices(ships, k=3)) for seed in range(200)]
+    outcomes = list(map(outcome, texts))
+    assert outcomes == [outcome(text.lower()) for text in texts]
+    assert 3 < sum(isinstance(each, Fleet) for each in outcomes) < 100

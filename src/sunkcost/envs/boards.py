@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sunkcost.envs.views import RENDER_MODES, observe
+from sunkcost.envs.views import RENDER_MODES, observe, render
 from sunkcost.errors import InputError, quoted, unknown, within
 from sunkcost.game import Fleet, Position, Referee, Rules, volley_size
 from sunkcost.kernels.core.environment import MISSES, PENDING, Targets, aim
@@ -18,17 +18,19 @@ from sunkcost.opponents.placers.registry import PlacerSpec, make_placer
 
 
 class Boards:
+    """Its settings are the keywords of every environment. A game's fleets follow from its stream's seed."""
+
     def __init__(
         self,
         count: int,
-        rules: str | Path | Rules,
-        placer: PlacerSpec,
-        max_steps: int | None,
-        mode: str | None,
+        rules: str | Path | Rules = "classic",
+        placer: PlacerSpec = "uniform",
+        max_steps: int | None = None,
+        render_mode: str | None = None,
     ) -> None:
-        if mode not in (None, *RENDER_MODES):
-            raise unknown("render mode", mode, RENDER_MODES)
-        self.count, self.rules = count, Rules.load(rules)
+        if render_mode not in (None, *RENDER_MODES):
+            raise unknown("render mode", render_mode, RENDER_MODES)
+        self.count, self.rules, self.render_mode = count, Rules.load(rules), render_mode
         self._placer, self._empty = make_placer(placer, self.rules), observe(Position(self.rules))
         self.shape, cells, ships = self._empty.shape, self.rules.cells, len(self.rules.fleet)
         self.max_steps = 10 * cells if max_steps is None else max_steps
@@ -39,12 +41,11 @@ class Boards:
             planes=np.zeros((count, self.shape[0], cells), np.int8),
             mask=np.zeros((count, cells), np.int8),
             volley=np.zeros((count, volley_size(self.rules)), np.int64),
-            loaded=np.zeros(count, np.int64),
-            unchosen=np.zeros(count, np.int64),
-            in_hand=np.zeros(count, np.int64),
-            afloat=np.zeros(count, np.int64),
+            **{name: np.zeros(count, np.int64) for name in ("loaded", "unchosen", "in_hand", "afloat")},
         )
-        self._fleets, self.steps = np.zeros((count, ships), np.int16), np.zeros(count, np.int64)
+        self._fleets = np.zeros((count, ships), np.int16)
+        self.steps, self.streams, self.episodes = np.zeros((3, count), np.int64)
+        self.source: np.random.Generator | None = None
 
     @property
     def observations(self) -> Array:
@@ -60,10 +61,10 @@ class Boards:
         ended = (self.state.afloat == 0) | self.spent
         return ended, ~ended & (self.steps >= self.max_steps)
 
-    def draw(self, streams: Array, episodes: Array) -> Array:
-        """The fleet [n, ships] of each stream's numbered episode."""
-        self._placer.begin_match(len(streams))
-        return self._placer.place(derive(streams, episodes), episodes)
+    def follow(self, rng: np.random.Generator) -> None:
+        """Start new streams if the generator is a new one. A seed replaces it, and so may the user."""
+        if rng is not self.source:
+            self.source, self.streams[:], self.episodes[:] = rng, rng.integers(2**53, size=self.count), 0
 
     def given(self, options: Mapping[str, Any] | None, *others: str) -> Array | None:
         """The fleets that `reset` was asked for, if any. `others` are its other options."""
@@ -78,7 +79,14 @@ class Boards:
             raise InputError(f"give one fleet or a list of {self.count}, not of {len(asked)}")
         return np.array([self._encode(each) for each in asked])
 
-    def deal(self, games: Array, fleets: Array) -> None:
+    def deal(self, games: Array, fleets: Array | None = None) -> None:
+        """Start these games, by default with the next fleet of each stream."""
+        if fleets is None:
+            self._placer.begin_match(len(games))
+            fleets = self._placer.place(
+                derive(self.streams[games], self.episodes[games]), self.episodes[games]
+            )
+        self.episodes[games] += 1
         t, empty = self.state, self._empty.reshape(-1, self.rules.cells)
         self._fleets[games], t.owner[games], t.unhit[games] = hide(self._placer.tables.geometry, fleets)
         t.planes[games], t.mask[games], t.loaded[games] = empty, 1 - empty[MISSES], 0
@@ -107,13 +115,11 @@ class Boards:
                 referee.fire(cell)
         return referee
 
+    def render(self, *games: int) -> Any:
+        return render([self.referee(game) for game in games], self.render_mode)
+
     def _encode(self, fleet: object) -> Array:
         if not isinstance(fleet, str | Fleet):
             raise InputError(f"a fleet is a Fleet or its text, not {quoted(fleet)}")
         legal = Fleet.parse(str(fleet), self.rules, labelled=isinstance(fleet, str))
         return np.asarray(self._placer.tables.encode(legal), np.int16)
-
-
-def new_stream(rng: np.random.Generator) -> int:
-    """A seed from which all of one environment's fleets follow."""
-    return int(rng.integers(2**53))

@@ -1,6 +1,5 @@
 """A duel as a PettingZoo environment, in which the players act in turn."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,11 @@ from gymnasium.spaces import Box, Discrete
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from sunkcost.envs.boards import Boards, new_stream
-from sunkcost.envs.views import METADATA, render
-from sunkcost.game import Rules, keeps_turn, volley_size
+from sunkcost.envs.boards import Boards
+from sunkcost.envs.views import METADATA
+from sunkcost.game import keeps_turn, volley_size
 from sunkcost.kernels.core.environment import PENDING
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.placers.registry import PlacerSpec
 
 _SIDES = np.arange(2)
 
@@ -26,17 +24,12 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
 
     metadata = {**METADATA, "name": "battleship_v0", "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(
-        self,
-        rules: str | Path | Rules = "classic",
-        placer: PlacerSpec = "uniform",
-        max_steps: int | None = None,
-        render_mode: str | None = None,
-    ) -> None:
+    def __init__(self, **settings: Any) -> None:
         super().__init__()
-        self._targets, self.render_mode = Boards(2, rules, placer, max_steps, render_mode), render_mode
+        self._targets = Boards(2, **settings)
         """What each player shoots at."""
-        self.rules, self.possible_agents = self._targets.rules, ["player_0", "player_1"]
+        self.possible_agents = ["player_0", "player_1"]
+        self.rules, self.render_mode = self._targets.rules, self._targets.render_mode
         names, (planes, *size) = self.possible_agents, self._targets.shape
         self.action_spaces = {name: Discrete(self.rules.cells) for name in names}
         self.observation_spaces = {name: Box(0, 1, (planes + 2, *size), np.int8) for name in names}
@@ -52,8 +45,8 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         own = self._targets.given(options)
         if seed is not None:
             self.np_random = np.random.default_rng(seed)
-        streams = np.full(2, new_stream(self.np_random))
-        self._targets.deal(_SIDES, self._targets.draw(streams, _SIDES) if own is None else own[::-1].copy())
+        self._targets.streams[:], self._targets.episodes[:] = self.np_random.integers(2**53), _SIDES
+        self._targets.deal(_SIDES, None if own is None else own[::-1].copy())
         self.agents, self.agent_selection = list(self.possible_agents), self.possible_agents[0]
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
@@ -89,7 +82,7 @@ class DuelEnv(AECEnv):  # type: ignore[misc]
         return np.array(self._targets.state.mask[self.possible_agents.index(agent or self.agent_selection)])
 
     def render(self) -> Any:
-        return render([self._targets.referee(side) for side in (0, 1)], self.render_mode)
+        return self._targets.render(0, 1)
 
     def close(self) -> None:
         """There is nothing to free."""

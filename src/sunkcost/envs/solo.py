@@ -1,17 +1,15 @@
 """Sinking a fleet with nobody firing back, as a Gymnasium environment."""
 
-from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
-from sunkcost.envs.boards import Boards, new_stream
-from sunkcost.envs.views import METADATA, render
-from sunkcost.game import Position, Rules
+from sunkcost.envs.boards import Boards
+from sunkcost.envs.views import METADATA
+from sunkcost.game import Position
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.placers.registry import PlacerSpec
 
 
 class SoloEnv(gymnasium.Env[Array, Any]):
@@ -19,20 +17,11 @@ class SoloEnv(gymnasium.Env[Array, Any]):
 
     metadata = dict(METADATA)  # noqa: RUF012
 
-    def __init__(
-        self,
-        rules: str | Path | Rules = "classic",
-        placer: PlacerSpec = "uniform",
-        max_steps: int | None = None,
-        render_mode: str | None = None,
-    ) -> None:
-        self._boards, self.render_mode = Boards(1, rules, placer, max_steps, render_mode), render_mode
-        self.rules = self._boards.rules
+    def __init__(self, **settings: Any) -> None:
+        self._boards = Boards(1, **settings)
+        self.rules, self.render_mode = self._boards.rules, self._boards.render_mode
         self.action_space = Discrete(self.rules.cells)
         self.observation_space = Box(0, 1, self._boards.shape, np.int8)
-        self._stream, self._episode = 0, -1
-        self._source: np.random.Generator | None = None
-        """The generator that the stream came from. A seed replaces it, and so may the user."""
 
     @property
     def position(self) -> Position:
@@ -44,11 +33,8 @@ class SoloEnv(gymnasium.Env[Array, Any]):
     ) -> tuple[Array, dict[str, Any]]:
         given = self._boards.given(options)
         super().reset(seed=seed)
-        if self.np_random is not self._source:
-            self._source, self._stream, self._episode = self.np_random, new_stream(self.np_random), -1
-        self._episode += 1
-        numbers = np.array([self._stream]), np.array([self._episode])
-        self._boards.deal(np.arange(1), self._boards.draw(*numbers) if given is None else given)
+        self._boards.follow(self.np_random)
+        self._boards.deal(np.arange(1), given)
         self._chosen: list[int] = []
         return self._seen()
 
@@ -63,7 +49,7 @@ class SoloEnv(gymnasium.Env[Array, Any]):
         return np.array(self._boards.state.mask[0])
 
     def render(self) -> Any:
-        return render([self._boards.referee(0)], self.render_mode)
+        return self._boards.render(0)
 
     def _seen(self) -> tuple[Array, dict[str, Any]]:
         if self.render_mode == "human":

@@ -3,7 +3,7 @@
 Other packages import these names from here. Modules within this one import each other directly.
 """
 
-from sunkcost.game.fleet import Fleet
+from sunkcost.game.fleet import Fleet, read_fleets
 from sunkcost.game.placement import Placement, format_placement, placements, placements_of, zone
 from sunkcost.game.position import Position
 from sunkcost.game.presets import PRESETS, describe
@@ -20,7 +20,6 @@ from sunkcost.game.turns import (
     volley_size,
     volleys_of,
 )
-from sunkcost.notation.fleet_file import read_fleets
 
 __all__ = ["FEEDBACK", "ISLAND", "MAX_SHIPS", "MAX_SIDE", "PRESETS", "SIGNS", "TOUCH", "TURNS"]
 __all__ += ["Fleet", "Game", "Placement", "Position", "Referee", "Rules", "Ship", "Shot", "Volley"]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from sunkcost.game.placement import Placement, format_placement
 from sunkcost.game.rules import Rules, check_made_for
-from sunkcost.notation.fleets import read_fleet
+from sunkcost.notation.fleets import read_fleet, read_many
 from sunkcost.notation.html import board_html
+from sunkcost.support.files import MEGABYTE, read_text
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,7 @@ class Fleet:
 
     def __str__(self) -> str:
         return self.text()
+
+
+def read_fleets(path: str | Path, rules: Rules) -> list[Fleet]:
+    return [Fleet(rules, ships) for ships in read_many(read_text(path, 64 * MEGABYTE), rules, str(path))]

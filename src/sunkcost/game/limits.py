@@ -28,7 +28,8 @@ def check_sizes(size: tuple[int, int], fleet: Sequence[Ship], flip: bool, blocke
         raise InputError(f"an island is off the {board} board")
     where = f"on a {board} board" + " between its islands" * bool(blocked)
     for ship in fleet:
-        if not _has_room(size, ship, flip, blocked):
+        places = lay(size, ship.picture, flip) if 1 <= ship.length <= MAX_SIDE else ()
+        if not any(map(set(blocked).isdisjoint, places)):
             what = f"length {ship.length}" if ship.form == ship.length else f"shape {quoted(ship.form)}"
             raise InputError(f"a ship of {what} does not fit {where}")
         if ship.name is not None and sum(other.name == ship.name for other in fleet) > 1:
@@ -36,13 +37,5 @@ def check_sizes(size: tuple[int, int], fleet: Sequence[Ship], flip: bool, blocke
     if (needed := sum(ship.length for ship in fleet)) > cells - len(blocked):
         raise InputError(f"{needed} ship cells do not fit {where}")
     if (table := table_size(size, fleet, flip)) > MAX_TABLE:
-        raise InputError(
-            f"the fleet has too many shapes for so large a board: their number times the most placements of"
-            f" any is {table:,}, past the limit of {MAX_TABLE:,}"
-        )
-
-
-def _has_room(size: tuple[int, int], ship: Ship, flip: bool, blocked: Collection[int]) -> bool:
-    if not 1 <= ship.length <= MAX_SIDE:
-        return False
-    return any(map(set(blocked).isdisjoint, lay(size, ship.picture, flip)))
+        why = f"their number times the most placements of any is {table:,}, past the limit of {MAX_TABLE:,}"
+        raise InputError(f"the fleet has too many shapes for so large a board: {why}")

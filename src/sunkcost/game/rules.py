@@ -5,7 +5,7 @@ A2 is 1 and J10 is 99.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import factorial, prod
@@ -15,7 +15,7 @@ from typing import Any
 from sunkcost.errors import InputError, quoted, unknown, within
 from sunkcost.game.labels import STANDARD, Labels
 from sunkcost.game.limits import MAX_SHIPS, MAX_SIDE, MAX_VOLLEY, check_sizes
-from sunkcost.game.ship import Ship, Spot, ways
+from sunkcost.game.ship import Ship, ways
 from sunkcost.notation import rules_file
 from sunkcost.notation.cells import parse_cell
 
@@ -61,9 +61,7 @@ class Rules:
         if len(set(letters)) < self.size[0]:
             raise InputError(f"the labels {letters} do not give {self.size[0]} different letters")
         if self.limit is not None and self.limit < self.ship_cells:
-            raise InputError(
-                f"a limit of {self.limit} cannot sink {self.ship_cells} ship cells: raise it, or give none"
-            )
+            raise InputError(f"a limit of {self.limit} cannot sink {self.ship_cells} ship cells: raise it")
         if self.volley is not None:
             within("a volley", self.volley, 1, MAX_VOLLEY)
             if self.turns != "salvo":
@@ -85,18 +83,16 @@ class Rules:
         labels: str | None = None,
     ) -> "Rules":
         """A preset's or a TOML file's rules, with any overrides spelt as on the command line."""
-        given: dict[str, object] = {"size": size, "fleet": fleet, "touch": touch, "feedback": feedback}
-        given |= {"turns": turns, "flip": flip, "blocked": blocked, "limit": limit, "volley": volley}
-        given |= {"labels": labels}
-        changes = {key: value for key, value in given.items() if value is not None}
+        given = {"size": size, "fleet": fleet, "touch": touch, "feedback": feedback, "turns": turns}
+        more = {"flip": flip, "blocked": blocked, "limit": limit, "volley": volley, "labels": labels}
+        changes = {key: value for key, value in {**given, **more}.items() if value is not None}
         rules = source if isinstance(source, Rules) else rules_file.read(source, Rules)
-        return rules_file.changed(rules, changes) if changes else rules
+        return rules_file.changed(rules, changes)
 
     @staticmethod
     def from_json(settings: Mapping[str, Any]) -> "Rules":
         """From a JSON object or a TOML table: a `preset` (by default classic) and changes to it."""
-        preset, changes = rules_file.split_preset(settings)
-        return rules_file.changed(Rules.load(preset), changes, labelled=False)
+        return rules_file.from_settings(settings, Rules, labelled=False)
 
     @cached_property
     def cells(self) -> int:
@@ -168,11 +164,9 @@ class Rules:
 
     def block(self, one: int, other: int) -> tuple[int, ...]:
         """The cells of the line or rectangle that has these two as its ends or corners."""
-        (top, bottom), (left, right) = (sorted(axis) for axis in zip(*self.spots((one, other)), strict=True))
+        (top, left), (bottom, right) = sorted(divmod(cell, self.size[1]) for cell in (one, other))
+        left, right = sorted((left, right))
         return tuple(r * self.size[1] + c for r in range(top, bottom + 1) for c in range(left, right + 1))
-
-    def spots(self, cells: Iterable[int]) -> list[Spot]:
-        return [divmod(cell, self.size[1]) for cell in cells]
 
     def parse_cell(self, text: str) -> int:
         """A cell as programs and stored files give it: `E5`, whatever the labels."""
@@ -190,15 +184,12 @@ class Rules:
         return {"size": list(self.size), "fleet": fleet, **plain, **drawn, **options, **islands}
 
     def __str__(self) -> str:
-        return ", ".join(
-            [
-                f"{self.size_name}, fleet {','.join(str(ship.form) for ship in self.fleet)}",
-                f"touch {self.touch}, feedback {self.feedback}, turns {self.turns}",
-                *["flip"] * self.flip,
-                *[f"blocked {' '.join(map(self.cell_name, self.blocked))}"] * bool(self.blocked),
-                *(f"{name} {getattr(self, name)}" for name in ("limit", "volley") if getattr(self, name)),
-            ]
-        )
+        fleet = ",".join(str(ship.form) for ship in self.fleet)
+        parts = [f"{self.size_name}, fleet {fleet}, touch {self.touch}, feedback {self.feedback}"]
+        parts += [f"turns {self.turns}", *["flip"] * self.flip]
+        parts += [f"blocked {' '.join(map(self.cell_name, self.blocked))}"] * bool(self.blocked)
+        parts += [f"{name} {getattr(self, name)}" for name in ("limit", "volley") if getattr(self, name)]
+        return ", ".join(parts)
 
 
 def check_made_for(value: Any, kind: type, rules: str | Path | Rules | None) -> None:

@@ -23,7 +23,9 @@ class Ship(NamedTuple):
     @staticmethod
     def drawn(picture: str, name: str | None = None) -> "Ship":
         """The ship in a picture such as `XXX/X..`."""
-        picture = draw(_checked(picture))
+        if fault := _fault(picture):
+            raise InputError(f"the picture {quoted(picture)} {fault}")
+        picture = draw(spots(picture.upper()))
         straight = "/" not in picture or set(picture.split("/")) == {"X"}
         return Ship(name, picture.count("X"), None if straight else picture)
 
@@ -62,9 +64,8 @@ def ways(picture: str, flip: bool) -> tuple[str, ...]:
 def room(size: Spot, picture: str) -> tuple[int, ...]:
     """The cells of a board on which the picture's top left corner can lie."""
     (letters, numbers), rows = size, picture.split("/")
-    return tuple(
-        r * numbers + c for r in range(letters - len(rows) + 1) for c in range(numbers - len(rows[0]) + 1)
-    )
+    down, across = range(letters - len(rows) + 1), range(numbers - len(rows[0]) + 1)
+    return tuple(r * numbers + c for r in down for c in across)
 
 
 def lay(size: Spot, picture: str, flip: bool) -> Iterator[tuple[int, ...]]:
@@ -74,24 +75,16 @@ def lay(size: Spot, picture: str, flip: bool) -> Iterator[tuple[int, ...]]:
         yield from (tuple(corner + offset for offset in offsets) for corner in room(size, way))
 
 
-def _checked(picture: str) -> list[Spot]:
-    def refusal(fault: str) -> InputError:
-        return InputError(f"the picture {quoted(picture)} {fault}")
-
-    if strange := [sign for sign in picture if sign not in "Xx./"]:
-        raise refusal(
-            f"has the sign {quoted(strange[0])}: write X for a cell, . for a gap and / between rows"
-        )
-    if len({len(row) for row in picture.split("/")}) > 1:
-        raise refusal("is ragged: fill its rows to one width with dots, as in XXX/X..")
+def _fault(picture: str) -> str | None:
+    """Why a picture is no ship, if it is not."""
     cells = spots(picture.upper())
-    if not cells:
-        raise refusal("is empty: write X for each cell")
-    if len(cells) > MAX_CELLS:
-        raise refusal(f"has {len(cells)} cells, past the limit of {MAX_CELLS}")
+    if strange := [sign for sign in picture if sign not in "Xx./"]:
+        return f"has the sign {quoted(strange[0])}: write X for a cell, . for a gap and / between rows"
+    if len({len(row) for row in picture.split("/")}) > 1:
+        return "is ragged: fill its rows to one width with dots, as in XXX/X.."
+    if not 1 <= len(cells) <= MAX_CELLS:
+        return f"has {len(cells)} cells, past the limit of {MAX_CELLS}" if cells else "is empty"
     joined = cells[:1]
     for r, c in joined:
         joined += {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}.intersection(cells).difference(joined)
-    if len(joined) < len(cells):
-        raise refusal("is in pieces: a ship's cells must be joined by their sides")
-    return cells
+    return "is in pieces: a ship's cells must be joined by their sides" if len(joined) < len(cells) else None

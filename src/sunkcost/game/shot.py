@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from sunkcost.game.placement import Placement, format_placement, shape_of
-from sunkcost.game.rules import Rules, Ship
+from sunkcost.game.rules import Rules
 
 SIGNS = {"miss": "o", "hit": "x", "sunk": "#"}
 """How each result is drawn on a board."""
@@ -19,14 +19,12 @@ class Shot(NamedTuple):
     cells: Placement | None = None
     """The sunk ship's cells, where they were revealed."""
 
-    def could_be(self, ship: Ship) -> bool:
-        """Whether the announcement's detail, if any, fits this ship."""
-        length = len(self.cells) if self.cells else self.length
-        return self.name in (None, ship.name) and length in (None, ship.length)
-
     def ships(self, rules: Rules) -> list[int]:
         """The ships of the fleet that it may have hit, by its detail."""
-        fitting = [i for i, ship in enumerate(rules.fleet) if self.could_be(ship)]
+        fleet = enumerate(rules.fleet)
+        fitting = [
+            i for i, ship in fleet if self.name in (None, ship.name) and self.length in (None, ship.length)
+        ]
         if self.cells:
             shape = shape_of(self.cells, rules)
             return [i for i in fitting if rules.shapes[i] == shape]

@@ -25,27 +25,17 @@ def parse_cell(text: str, rules: "Rules", labels: Labels) -> int:
         raise InputError(f"{quoted(text)} is not a cell: write a letter and a number, such as {example}")
     letter, number = (match[1] or match[4]).upper(), int(match[2] or match[3]) - labels.first
     if labels.letters in ALPHABETS and letter not in labels.letters:
-        labels = labels._replace(letters=_other_alphabet(letter, rules, labels))
+        if rules.letters == "columns":
+            labels = labels._replace(letters=ALPHABETS[not letter.isascii()])
+        elif letter in CYRILLIC:
+            fault = "Cyrillic cells are read only under Russian rules, since some look like other Latin ones"
+            raise InputError(f"{fault}: type {text} in Latin", tip=", or use --rules russian")
     row, (letters, numbers) = labels.letters.find(letter), rules.size
     if not (0 <= row < letters and 0 <= number < numbers):
         span = f"from {labels.name(0, 0)} to {labels.name(letters - 1, numbers - 1)}"
-        own = "" if labels.letters in ALPHABETS else f", in the letters {labels.letters[:letters]}"
+        own = "" if labels.letters == STANDARD.letters else f", in the letters {labels.letters[:letters]}"
         raise InputError(f"{text} is off the board, which runs {span}{own}")
     return row * numbers + number
-
-
-def _other_alphabet(letter: str, rules: "Rules", labels: Labels) -> str:
-    if letter in "ЁЙ":
-        raise InputError(f"Russian boards skip the letter {letter}: they run {CYRILLIC[:10]}")
-    if rules.letters == "columns":
-        return next((each for each in ALPHABETS if letter in each), labels.letters)
-    if letter in CYRILLIC:
-        raise InputError(
-            f"{letter} is a Cyrillic letter, and those are read only under Russian rules, since some look"
-            " like Latin letters of other rows: type it in Latin",
-            tip=", or use --rules russian",
-        )
-    return labels.letters
 
 
 def with_labels_of(text: str, rules: "Rules") -> "Rules":
@@ -56,10 +46,7 @@ def with_labels_of(text: str, rules: "Rules") -> "Rules":
     if letters.isdisjoint(CYRILLIC[: rules.size[0]]):
         return rules
     if latin := letters & set("BE"):
-        raise InputError(
-            f"the cells mix Cyrillic letters with a Latin {min(latin)}, which looks like a Cyrillic"
-            " letter of another column: use one alphabet"
-        )
+        raise InputError(f"the Latin {min(latin)} looks like another Cyrillic column: use one alphabet")
     return replace(rules, labels=rules.labels._replace(letters=CYRILLIC))
 
 
@@ -75,7 +62,5 @@ def parse_labels(value: object, size: tuple[int, int]) -> Labels:
         letters = alphabet[alphabet.find(letters[0]) : alphabet.find(letters[2]) + 1]
     first, last = (int(match[2]), int(match[3])) if match[2] else (1, size[1])
     if len(letters) < size[0] or last - first + 1 < size[1]:
-        raise InputError(
-            f"the labels {quoted(value)} must count up through {size[0]} letters and {size[1]} numbers"
-        )
+        raise InputError(f"the labels {quoted(value)} must count up {size[0]} letters and {size[1]} numbers")
     return Labels.of(letters, first)

@@ -1,95 +1,72 @@
-"""Finding a drawn board among the lines of a text, and the sign on each of its cells.
+"""Finding drawn boards among the lines of a text, and the sign on each of their cells.
 
-A board is just as many rows as the rules give it, each just as wide. The caller must account for every other
-line. Labels say whether letters are rows or columns; without any, the rules do.
+A run of rows must be whole boards, and the caller must account for every other line. A text has one header,
+wherever it stands. Labels say whether letters are rows or columns; without any, the rules do.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, groupby, islice
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.game.rules import MAX_SIDE, Rules
-from sunkcost.notation.header import read_axis, signs_under
+from sunkcost.game.labels import ALPHABETS, Labels
+from sunkcost.game.rules import Rules
 from sunkcost.notation.lines import Line
 from sunkcost.notation.signs import Legend, meaning
-from sunkcost.notation.words import MOST_TITLE_LINES
 
-MOST_LINES = MOST_TITLE_LINES + 2 * MAX_SIDE
+MOST_LINES = 100
+"""Of one board, with the titles and notes around it."""
 
 
 class Drawing(NamedTuple):
+    number: int
+    """Of its last line."""
     signs: dict[int, str]
     """By cell."""
     rules: Rules
     """With its labels."""
-    lines: list[int]
-    """The numbers of those that it takes up."""
 
 
-def find_drawing(lines: Sequence[Line], rules: Rules, legend: Legend, fleets: bool = False) -> Drawing | None:
-    """The first board. Those of `fleets` may be in any signs, and another may follow at once."""
-    for n, first in enumerate(lines):
-        header = first if first.labels else None
-        run = list(takewhile(lambda line: line.signs and not line.labels, lines[n + bool(header) :]))
-        after = lines[n + bool(header) + len(run) :]
-        if after and after[0].labels and not (after[1:] and after[1].is_row):
-            if header and header.labels != after[0].labels:
-                raise InputError(f"the labels {quoted(after[0].text.strip())} are not those above the grid")
-            header = header or after[0]
-        height, width = rules.size if _by_letters(header, rules) else rules.size[::-1]
-        rows = _rows(run[: height + 2] if fleets else run, height, width, bool(header), fleets)
-        # One line that looks like a row may be a title, or a list of shots in short.
-        evidence = sum(1 + row.is_known for row in rows if not row.is_even)
-        if rows and (header or evidence > 2 or len(rows) >= height):
-            return _read(header, rows, rules, legend, fleets)
-    return None
+def find_drawings(lines: Iterator[Line], rules: Rules, legend: Legend) -> Iterator[Drawing | Line]:
+    """The boards, and between them the lines that are no part of one."""
+    first = list(islice(lines, MOST_LINES))
+    header = next((line for line in first if line.labels), Line(0, ""))
+
+    def is_row(line: Line) -> bool:
+        """Under a header, a labelled row may leave out cells."""
+        if line.labels and line.labels != header.labels:
+            raise InputError(f"the labels {quoted(line.text.strip())} are not those above the grid")
+        return line.is_row or bool(header.labels and line.signs and line.signs[0].isalnum())
+
+    for is_run, run in groupby(chain(first, lines), is_row):
+        if is_run:
+            yield from _boards(list(run), header, rules, legend)
+        else:
+            yield from run
 
 
-def _by_letters(header: Line | None, rules: Rules) -> bool:
-    """Whether the rows are."""
-    return header.labels[0].isdigit() if header else rules.letters == "rows"
-
-
-def _rows(run: list[Line], height: int, width: int, has_header: bool, fleets: bool) -> list[Line]:
-    """The rows, without what only looks like one, as long as enough are left."""
-    drawn = [line for line in run if any(line.signs)][:height]
-    rows = [line for line in run if line.is_row or (has_header and line in drawn)]
-    if len(rows) == height + 1 and rows[0].text.startswith("|") and not any(rows[0].signs):
-        return rows[1:]  # Markdown wants a header, even an empty one.
-    used = {sign for row in rows if not row.is_even for sign in row.signs[:width]}
-    used = used or set(rows[len(rows) // 2].signs if rows else ())
-    not_banners = [row for row in rows if not row.is_even or row.signs[0] in used]
-    rows = not_banners if len(not_banners) >= height else rows
-    known = [row for row in rows if row.is_known]
-    return known if len(known) == height and not fleets else rows
-
-
-def _read(header: Line | None, rows: list[Line], rules: Rules, legend: Legend, fleets: bool) -> Drawing:
-    by_letters, uneven = _by_letters(header, rules), [row for row in rows if not row.is_even]
-    labelled = _is_labelled(uneven[: rules.size[not by_letters]], rules.size[by_letters], legend)
-    if labelled:
-        rows, by_letters = uneven, by_letters if header else uneven[0].signs[0].isalpha()
+def _boards(run: list[Line], header: Line, rules: Rules, legend: Legend) -> Iterator[Drawing | Line]:
+    by_letters = header.labels[0].isdecimal() if header.labels else rules.letters == "rows"
+    rows = [line for line in run if not line.is_ruler]
+    labelled = _is_labelled(rows[: rules.size[not by_letters]], rules.size[by_letters], legend)
+    if labelled and not header.labels:
+        by_letters = rows[0].signs[0].isalpha()
     height, width = rules.size if by_letters else rules.size[::-1]
-    rows = rows[:height] if fleets else rows
-    if header and len(header.labels) != width:
+    # One line that looks like a row may be a title.
+    if len(rows) < 2 and not (len(run) >= height and any(any(line.signs) for line in run)):
+        yield from run
+        return
+    if header.labels and len(header.labels) != width:
         raise InputError(f"the header {quoted(header.text.strip())} does not fit a {rules.size_name} board")
-    if len(rows) != height:
+    rows = rows if labelled else _without_rulers(run, height)
+    for end in range(height, len(rows) + 1, height):
+        yield _read(rows[end - height : end], header, labelled, by_letters, rules, legend)
+    if len(rows) % height:
         last = quoted(rows[-1].text.strip())
         raise InputError(f"the grid has {len(rows)} rows, down to {last}, but this board has {height}")
-    names = [row.signs[0] if labelled else str(n) for n, row in enumerate(rows, 1)]
-    down, labels = read_axis(names, by_letters, rules.labels) if labelled else (range(height), rules.labels)
-    across, labels = read_axis(header.labels, not by_letters, labels) if header else (range(width), labels)
-    # Spaces can stand for cells not shot only if no sign does.
-    has_blanks = any(sign and meaning(sign, legend) == "unshot" for row in rows for sign in row.signs[1:])
-    above, signs = header if labelled and not has_blanks else None, {}
-    for r, name, row in zip(down, names, rows, strict=True):
-        spaced = signs_under(above.text, above.labels, row.text, legend) if above else None
-        for c, sign in zip(across, spaced or _fit(row.signs[labelled:], name, width), strict=True):
-            signs[r * width + c if by_letters else c * height + r] = sign
-    numbers = sorted(line.number for line in (header, *rows) if line)
-    return Drawing(dict(sorted(signs.items())), replace(rules, labels=labels), numbers)
 
 
 def _is_labelled(lines: list[Line], width: int, legend: Legend) -> bool:
@@ -103,12 +80,67 @@ def _is_labelled(lines: list[Line], width: int, legend: Legend) -> bool:
     return any(len(row) != width for row in rows) or labels == {str(n + 1) for n in range(max(4, len(rows)))}
 
 
-def _fit(signs: list[str], label: str, width: int) -> list[str]:
+def _without_rulers(run: list[Line], height: int) -> list[Line]:
+    """Where the lines are too many, a ruler is a row only if other rows have its sign."""
+    if len(run) == height + 1 and run[0].text.startswith("|") and not any(run[0].signs):
+        return run[1:]  # Markdown wants a header, even an empty one.
+    drawn = {sign for line in run if not line.is_ruler for sign in line.signs}
+    return [line for line in run if len(run) <= height or not drawn or drawn.issuperset(line.signs)]
+
+
+def _read(
+    rows: list[Line], header: Line, labelled: bool, by_letters: bool, rules: Rules, legend: Legend
+) -> Drawing:
+    height, width, labels = len(rows), rules.size[by_letters], rules.labels
+    names = [row.signs[0] for row in rows]
+    down, labels = _axis(names, by_letters, labels) if labelled else (range(height), labels)
+    across, labels = _axis(header.labels, not by_letters, labels) if header.labels else (range(width), labels)
+    # Spaces can stand for cells not shot only if no sign does.
+    has_blanks = any(sign and meaning(sign, legend) == "unshot" for row in rows for sign in row.signs[1:])
+    signs = {}
+    for r, row in zip(down, rows, strict=True):
+        spaced = labelled and not has_blanks and _under(header, row)
+        for c, sign in zip(across, spaced or _fit(row, labelled, width), strict=True):
+            signs[r * width + c if by_letters else c * height + r] = sign
+    return Drawing(rows[-1].number, dict(sorted(signs.items())), replace(rules, labels=labels))
+
+
+def _axis(typed: Sequence[str], are_letters: bool, labels: Labels) -> tuple[Sequence[int], Labels]:
+    """The place on the board of each row or column, and the labels with theirs."""
+    typed, shown = [label.upper() for label in typed], quoted(" ".join(typed))
+    if len(set(typed)) < len(typed):
+        raise InputError(f"two rows or columns of the grid have the same label: {shown}")
+    if are_letters:
+        if not all(len(label) == 1 and label.isalpha() for label in typed):
+            raise InputError(f"the grid's labels {shown} should be letters")
+        known = (each for each in (labels.letters, *ALPHABETS) if set(each[: len(typed)]) == set(typed))
+        letters = next(known, "".join(typed))
+        return list(map(letters.index, typed)), Labels.of(letters, labels.first)
+    numbers = [int(label) for label in typed if label.isdecimal() and len(label) < 3] or [0]
+    first, counted = min(numbers), list(range(min(numbers), min(numbers) + len(typed)))
+    # In `1 2 3 0` the last is hardly the first column.
+    if numbers not in (counted, counted[::-1]) and (first != 1 or sorted(numbers) != counted):
+        raise InputError(f"the grid's labels {shown} should be numbers that count up or down")
+    return [number - first for number in numbers], labels._replace(first=first)
+
+
+def _under(header: Line, row: Line) -> list[str]:
+    """What stands right under each label, if all the row's signs do."""
+    # A tab or an emoji takes more than one column on the screen, so the places after it say nothing.
+    if not header.labels or any(sign in ",;\t" or east_asian_width(sign) == "W" for sign in row.text):
+        return []
+    labels = list(re.finditer(r"\w+", header.text))[-len(header.labels) :]
+    signs = [row.text[label.start() : label.end()].strip() for label in labels]
+    return signs if len(signs) == len(header.labels) and [*filter(None, signs)] == row.signs[1:] else []
+
+
+def _fit(row: Line, labelled: bool, width: int) -> list[str]:
     """A row of just `width` signs. Spreadsheets add and drop empty fields at the end."""
+    label, signs = row.signs[0] if labelled else "", list(row.signs[labelled:])
     if signs[width : width + 1] in ([label], [""]) and not any(signs[width + 1 :]):
         signs = signs[:width]
     if "" in signs or not signs:
         signs = signs + [""] * (width - len(signs))
     if len(signs) != width:
-        raise InputError(f"row {label} of the grid has {len(signs)} cells, not {width}")
+        raise InputError(f"the row {quoted(row.text.strip())} has {len(signs)} cells, not {width}")
     return signs

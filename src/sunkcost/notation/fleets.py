@@ -1,144 +1,135 @@
-"""Reading a fleet, typed or drawn, and checking that it is legal."""
+"""Reading fleets, typed or drawn, and checking that they are legal."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import combinations, islice
-from typing import NamedTuple
+from itertools import islice, pairwise
 
-from sunkcost.errors import InputError
+from sunkcost.errors import InputError, quoted
 from sunkcost.game.labels import Labels
-from sunkcost.game.placement import Placement, format_placement, shape_of, zone
+from sunkcost.game.placement import Placement, format_placement, listed, shape_of, zone
 from sunkcost.game.rules import Rules
 from sunkcost.notation.cells import with_labels_of
 from sunkcost.notation.hulls import drawn_fleets
-from sunkcost.notation.typed_fleet import read_ships
-from sunkcost.notation.typography import plain
-from sunkcost.notation.words import uncommented
+from sunkcost.notation.typography import fold, plain
+from sunkcost.notation.words import MOST_TITLE_LINES, Words, has_cell, refuse_two_numbers, uncommented
 
 Ships = tuple[Placement, ...]
 """In the order of `rules.fleet`."""
 
-_CELL = r"[^\W\d_][0-9]{1,2}"
-_SHIP = re.compile(rf"\b({_CELL}(?:-{_CELL}|(?:\+{_CELL})*))\b")
-_LINE_NUMBER = re.compile(r"[0-9]{1,9}(?=[.):,;\t ])")
-_LONGEST_QUICK, _MOST_FORMS = 1000, 20_000
+_SHIP = re.compile(r"[A-Z]\d\d?(?:-[A-Z]\d\d?|(?:\+[A-Z]\d\d?)+)")
+_AS_WRITTEN = re.compile(rf"(?:\d+[.,;\t] ?)?(?:{_SHIP.pattern}(?:[ ,;\t]+|$)){{1,30}}")
+"""As `str` writes a fleet, after any line number. Bots and files give many, so each ship is read once."""
+_FILLERS = ("fleet", "game", "ship", "and", "aircraft", "from", "start", "end", "name", "cells")
+_PARTINGS = (r"[\])};|/\n]", r"[\])};|/\n,\t]")
+"""What may part ships that are given as lone cells: first without the comma, which may also part cells."""
 
 
 def read_fleet(text: str, rules: Rules) -> tuple[Rules, Ships]:
     """With the rules in the labels that the text shows."""
-    reader = _reader(rules, rules.labels)
-    ships = reader.recall(text)
-    drawn = [] if ships else list(islice(drawn_fleets(text, rules, "the fleet"), 2))
+    if _AS_WRITTEN.fullmatch(text):
+        return rules, _typed(text, rules)
+    drawn = list(islice(drawn_fleets(text, rules, "the fleet"), 2))
     if len(drawn) > 1:
-        raise InputError(f"a second fleet starts on line {drawn[1][0].lines[0] + 1}: give just one")
+        raise InputError("the text has a second fleet: give just one")
     if drawn:
-        drawing, given = drawn[0]
-        return drawing.rules, checked(given, {}, drawing.rules)
-    typed = text if ships and text.isascii() else "\n".join(map(uncommented, plain(text).split("\n")))
-    return with_labels_of(typed, rules), ships or reader.read(typed)
+        rules, given = drawn[0]
+        return rules, _checked(given, {}, rules)
+    text = uncommented(plain(text))
+    return with_labels_of(text, rules), _typed(text, rules)
 
 
-def checked(given: list[Placement], names: dict[str, int], rules: Rules) -> Ships:
-    """A legal fleet's ships, matched to the rules by the `names` beside them, or else by shape."""
-    lengths, wanted = list(map(len, given)), [ship.length for ship in rules.fleet]
-    if sorted(lengths) != sorted(wanted):
-        raise InputError(f"the fleet has ships of lengths {lengths}; the rules ask for {wanted}")
-    shapes = [shape_of(ship, rules) for ship in given]
-    if sorted(shapes) != sorted(rules.shapes):
-        raise InputError(
-            f"the fleet has ships of shapes {' '.join(shapes)}; the rules ask for {' '.join(rules.shapes)}"
-        )
-    typed = partial(format_placement, rules=rules, labelled=True)
-    for ship in given:
-        if aground := [rules.label(cell) for cell in ship if cell in rules.blocked]:
-            raise InputError(f"{typed(ship)} lies on the island {aground[0]}")
-    zones = {ship: zone(rules, ship) for ship in given}
-    for one, other in combinations(given, 2):
-        if not zones[one].isdisjoint(other):
-            raise InputError(
-                f"{typed(one)} and {typed(other)} {'overlap' if set(one) & set(other) else 'touch'}"
-            )
-    if len(set(names.values()) - {-1}) < len(names):
-        raise InputError("the fleet's names do not each stand beside one ship")
-    order = [(each.name, shape) for each, shape in zip(rules.fleet, rules.shapes, strict=True)]
-    for name, shape in order:
-        if name in names and shapes[names[name]] != shape:
-            form = f"{len(shape)} cells" if rules.is_straight else f"the shape {shape}"
-            raise InputError(f"the {name} has {form}, unlike {typed(given[names[name]])}")
-    unnamed = [n for n in range(len(given)) if n not in names.values()]
-    free = {shape: iter([n for n in unnamed if shapes[n] == shape]) for shape in shapes}
-    return tuple(given[names[name] if name in names else next(free[shape])] for name, shape in order)
+def read_many(text: str, rules: Rules, source: str) -> list[Ships]:
+    """One a line, or one grid after another. A header that names ships says which column holds which."""
+    fleets = [_checked(given, {}, rules) for _, given in drawn_fleets(text, rules, source)]
+    names, columns = set(map(fold, rules.named)), dict[int, str]()
+    for number, line in enumerate([] if fleets else uncommented(plain(text)).split("\n"), 1):
+        if not any(map(str.isalnum, line)):
+            continue
+        if not fleets and number <= MOST_TITLE_LINES and not has_cell(line):
+            columns = {n: name for n, name in enumerate(re.split(r"[,;\t|]", line)) if fold(name) in names}
+            continue
+        fields = re.split(r"[,;\t|]", line) if columns and len(columns) == len(names) else []
+        if fields and len(fields) > max(columns):
+            line = ", ".join(f"{name} {fields[n]}" for n, name in columns.items())
+        try:
+            fleets.append(_typed(line, rules))
+        except InputError as error:
+            raise error.about(f"{source}, line {number}") from None
+    if not fleets:
+        raise InputError(f"{source} holds no fleet: write one a line, such as A1-A5 C3-F3, or draw grids")
+    return fleets
 
 
-class _Known(NamedTuple):
-    """A ship as it was once typed, with its cells and its zone as a bit each."""
-
-    placement: Placement
-    shape: str
-    cells: int
-    zone: int
-
-
-class FleetReader:
-    """Reads typed fleets under one rule set, and remembers what it can, since files hold many alike.
-
-    A fleet's *form* is what stands between its ships, and their shapes in order. A text whose form and ships
-    have all been seen in legal fleets needs only a check that its ships keep clear of each other.
-    """
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self._ships: dict[str, _Known] = {}
-        self._orders: dict[tuple[str, ...], list[int]] = {}
-        """By form: where in the text each ship of the rules stands."""
-
-    def recall(self, text: str) -> Ships | None:
-        """The fleet, if it is legal and of a known form."""
-        form, typed = self._split(text)
-        taken, ships = 0, []
-        for ship in map(self._ships.get, typed):
-            if ship is None or taken & ship.cells:
-                return None
-            taken |= ship.zone
-            ships.append(ship.placement)
-            form.append(ship.shape)
-        order = self._orders.get(tuple(form))
-        return tuple([ships[i] for i in order]) if order else None
-
-    def read(self, text: str) -> Ships:
-        """From plain text without comments."""
-        (given, names), (form, typed) = read_ships(text, self.rules), self._split(text)
-        fleet = checked(given, names, self.rules)
-        if len(typed) == len(given) and list(map(self._known, typed)) == given:
-            if len(self._orders) > _MOST_FORMS:
-                self._orders.clear()
-            shapes = (self._ships[each].shape for each in typed)
-            self._orders[*form, *shapes] = list(map(given.index, fleet))
-        return fleet
-
-    def _known(self, typed: str) -> Placement | None:
-        """The ship that a text is by itself, which is remembered unless it lies on an island."""
-        if typed not in self._ships:
-            try:
-                given = read_ships(typed, self.rules)[0]
-            except InputError:
-                return None
-            if len(given) != 1 or set(given[0]) & set(self.rules.blocked) or len(self._ships) > _MOST_FORMS:
-                return None
-            sets = (sum(1 << cell for cell in cells) for cells in (given[0], zone(self.rules, given[0])))
-            self._ships[typed] = _Known(given[0], shape_of(given[0], self.rules), *sets)
-        return self._ships[typed].placement
-
-    def _split(self, text: str) -> tuple[list[str], list[str]]:
-        """What stands between the ships, without a line number, and the ships. Of a long text, nothing."""
-        number = _LINE_NUMBER.match(text)
-        parts = _SHIP.split(text[number.end() :] if number else text) if len(text) < _LONGEST_QUICK else []
-        if len(parts) == 4 * len(self.rules.fleet) + 1:  # Pairs of ends.
-            return parts[::2], list(map("-".join, zip(parts[1::4], parts[3::4], strict=True)))
-        return parts[::2], parts[1::2]
+def _typed(text: str, rules: Rules) -> Ships:
+    """Each ship as a range, as its two ends or as its cells, perhaps beside its name."""
+    if _AS_WRITTEN.fullmatch(text):
+        return _checked(list(map(_ship_reader(rules, rules.labels), _SHIP.findall(text))), {}, rules)
+    words, given, gaps, names = Words(text, rules), list[Placement](), list[str](), dict[str, int]()
+    while words:
+        if words.is_cell():
+            gaps.append("\n" if len(given) in names.values() else words[0].gap)
+            given.append(words.take_placement())
+        elif name := words.take_name():
+            if name in names:
+                raise InputError(f"the fleet names the {name} twice")
+            names[name] = len(given)
+        elif words[0].is_number or words[0].key in _FILLERS:
+            words.take()
+        else:
+            raise InputError(f"{words.take_chunk()} is not a ship: write its two ends, such as A1-A5")
+    if not given:
+        refuse_two_numbers(text)
+    bounds = _bounds(given, gaps, set(names.values()), rules)
+    groups = [given[a:b] for a, b in pairwise(bounds)]
+    ships = [group[0] if len(group) == 1 else listed(sum(group, ()), rules) for group in groups]
+    names_follow = len(given) in names.values()
+    return _checked(ships, {name: bounds.index(n) - names_follow for name, n in names.items()}, rules)
 
 
 @lru_cache(maxsize=8)
-def _reader(rules: Rules, _: Labels) -> FleetReader:
+def _ship_reader(rules: Rules, _: Labels) -> Callable[[str], Placement]:
     """Rules that differ only in their labels are equal, and must not share one."""
-    return FleetReader(rules)
+    return lru_cache(maxsize=1 << 14)(lambda text: Words(text, rules).take_placement())
+
+
+def _bounds(given: list[Placement], gaps: list[str], named: set[int], rules: Rules) -> list[int]:
+    """Where each ship starts and ends. Lone cells go in groups or in pairs, if that makes up the fleet."""
+    ways = [[n for n, gap in enumerate(gaps) if not n or re.search(part, gap)] for part in _PARTINGS]
+    for starts in (*ways, range(0, len(given), 2)):
+        bounds = [*starts, len(given)]
+        are_lone = all(b - a == 1 or max(map(len, given[a:b])) == 1 for a, b in pairwise(bounds))
+        if len(starts) == len(rules.fleet) and are_lone and named <= set(bounds):
+            return bounds
+    return list(range(len(given) + 1))
+
+
+def _checked(given: list[Placement], names: dict[str, int], rules: Rules) -> Ships:
+    """A legal fleet's ships, matched to the rules by the `names` beside them, or else by shape."""
+    shapes, typed = [shape_of(ship, rules) for ship in given], partial(format_placement, labelled=True)
+    if sorted(shapes) != sorted(rules.shapes):
+        found = ",".join(shape if "/" in shape else str(len(shape)) for shape in shapes)
+        wanted = ",".join(str(ship.form) for ship in rules.fleet)
+        raise InputError(f"the fleet has the ships {quoted(found)}; the rules ask for {wanted}")
+    taken = set(rules.blocked)
+    for ship in given:
+        if not taken.isdisjoint(ship):
+            if aground := set(ship) & set(rules.blocked):
+                raise InputError(f"{typed(ship, rules)} lies on the island {rules.label(min(aground))}")
+            other = next(other for other in given if not zone(rules, other).isdisjoint(ship))
+            fault = "overlap" if set(ship) & set(other) else "touch"
+            raise InputError(f"{typed(other, rules)} and {typed(ship, rules)} {fault}")
+        taken |= zone(rules, ship)
+    if len(set(names.values()) - {-1}) < len(names):
+        raise InputError("the fleet's names do not each stand beside one ship")
+    for name, n in names.items():
+        each = rules.named[name]
+        if shapes[n] != rules.shapes[rules.fleet.index(each)]:
+            form = f"the shape {each.shape}" if each.shape else f"{each.length} cells"
+            raise InputError(f"the {name} has {form}, unlike {typed(given[n], rules)}")
+    free, ships = [None if n in names.values() else shape for n, shape in enumerate(shapes)], []
+    for each, shape in zip(rules.fleet, rules.shapes, strict=True):
+        n = names[each.name] if each.name in names else free.index(shape)
+        free[n] = None
+        ships.append(given[n])
+    return tuple(ships)

@@ -11,8 +11,8 @@ from sunkcost.game.placement import zone
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import ISLAND, SIGNS, Shot
 from sunkcost.notation.board import frame
-from sunkcost.notation.drawing import MOST_LINES, find_drawing
-from sunkcost.notation.lines import drawn_lines
+from sunkcost.notation.drawing import MOST_LINES, Drawing, find_drawings
+from sunkcost.notation.lines import Line, drawn_lines
 from sunkcost.notation.signs import USUAL, Legend, check_usual, meaning, unclear, without_key
 from sunkcost.notation.sunk import Sunk, format_sunk, is_sunk_line, read_sunk
 from sunkcost.notation.volleys import heads_turn
@@ -47,22 +47,24 @@ def format_grid(grid: Grid) -> list[str]:
 def split_grid(lines: list[str], rules: Rules, legend: Legend) -> tuple[Grid, list[str]] | None:
     """The grid that the lines start with, if they do, and the lines that are left for later shots."""
     drawn = list(islice(drawn_lines(lines, rules, legend), MOST_LINES))
-    drawing = find_drawing(drawn, rules, legend)
-    if not drawing:
+    parts = list(find_drawings(iter(drawn), rules, legend))
+    drawings = [part for part in parts if isinstance(part, Drawing)]
+    if len(drawings) > 1:
+        raise InputError(f"a second grid ends on line {drawings[1].number + 1}: give just one")
+    if not drawings:
         return None
-    rules, end = drawing.rules, drawing.lines[-1] + 1
-    notes = []
-    for line in (line for line in drawn if line.number not in drawing.lines):
-        note = uncommented(without_key(line.text, legend)).strip()
-        if (line.number >= end and heads_turn(note, rules)) or not (is_title(note) or is_sunk_line(note)):
+    (end, signs, rules), notes = drawings[0], []
+    for line in (part for part in parts if isinstance(part, Line)):
+        note = "" if line.labels else uncommented(without_key(line.text, legend)).strip()
+        if (line.number > end and heads_turn(note, rules)) or not (is_title(note) or is_sunk_line(note)):
             if line.number < end:
                 raise InputError(f"{quoted(note)} is not part of the grid: put later shots after it")
             break
         notes.append(note)
-        end = max(end, line.number + 1)
+        end = max(end, line.number)
     else:
-        end = len(lines) if len(drawn) < MOST_LINES else end  # Only rulers and comments are left.
-    return _with_notes(_shots(drawing.signs, rules, legend), notes, rules), lines[end:]
+        end = len(lines) if len(drawn) < MOST_LINES else end  # Only borders and comments are left.
+    return _with_notes(_shots(signs, rules, legend), notes, rules), lines[end + 1 :]
 
 
 def _with_notes(shots: list[Shot], notes: list[str], rules: Rules) -> Grid:
@@ -70,12 +72,10 @@ def _with_notes(shots: list[Shot], notes: list[str], rules: Rules) -> Grid:
     told = {read_sunk(note, rules) for note in notes if is_sunk_line(note)}
     if len(told) > 1:
         raise InputError("two lines say which ships are sunk: list them all on one")
-    if told:
-        return Grid(rules, tuple(shots), told.pop())
     afloat = list(filter(_AFLOAT.search, notes))
-    if afloat and {shot.result for shot in shots} - {"miss"} == {"hit"}:
+    if afloat and not told and {shot.result for shot in shots} - {"miss"} == {"hit"}:
         raise InputError(f"{quoted(afloat[0])} may mean that some hits are wrecks: add a line such as 1 sunk")
-    return Grid(rules, tuple(_with_whole_wrecks(shots, rules)))
+    return Grid(rules, tuple(shots), told.pop()) if told else Grid(rules, _with_whole_wrecks(shots, rules))
 
 
 def _shots(signs: dict[int, str], rules: Rules, legend: Legend) -> list[Shot]:
@@ -96,7 +96,7 @@ def _shots(signs: dict[int, str], rules: Rules, legend: Legend) -> list[Shot]:
     return shots
 
 
-def _with_whole_wrecks(shots: list[Shot], rules: Rules) -> list[Shot]:
+def _with_whole_wrecks(shots: list[Shot], rules: Rules) -> tuple[Shot, ...]:
     """Without a line on what is sunk, each cell of a wreck must be marked, or follow from the rules."""
     results = {shot.cell: shot.result for shot in shots}
     sunk = [cell for cell, result in results.items() if result == "sunk"]
@@ -108,8 +108,6 @@ def _with_whole_wrecks(shots: list[Shot], rules: Rules) -> list[Shot]:
             sunk += [other for other in near if results[other] == "hit"]
             results = results | dict.fromkeys(near, "sunk")
         elif not set(near) & set(sunk) and all(ship.length > 1 for ship in rules.fleet):
-            raise InputError(
-                f"the # on {rules.label(cell)} stands alone: mark every cell of a sunk ship with #,"
-                " add a line such as sunk: 3, or list the shots in order"
-            )
-    return [shot._replace(result=results[shot.cell]) for shot in shots]
+            cure = "mark every cell of a sunk ship with #, or add a line such as sunk: 3"
+            raise InputError(f"the # on {rules.label(cell)} stands alone: {cure}")
+    return tuple(shot._replace(result=results[shot.cell]) for shot in shots)

@@ -9,6 +9,8 @@ from sunkcost.game.shot import ISLAND, SIGNS, Shot
 from sunkcost.notation.board import frame
 
 _CELL = "width:2em;min-width:2em;height:2em;padding:0;text-align:center;"
+_LABEL = f'<th style="{_CELL}font-weight:normal">{{}}</th>'
+_TABLE = "display:inline-table;border-collapse:collapse;margin:0 1.5em 0 0"
 _SHADES = {"hit": "#e5484d99", "sunk": "#e5484ddd", "miss": "transparent"}
 
 
@@ -26,9 +28,8 @@ def board_html(
     taken |= {shot.cell: (SIGNS[shot.result], _SHADES[shot.result]) for shot in shots}
     free = {cell: chance for cell, chance in enumerate(chances) if chance and cell not in taken}
     top = max(free.values(), default=1)
-    taken |= {
-        cell: (f"{100 * p:.0f}", f"#3e8bff{round(200 * (p / top) ** 2):02x}") for cell, p in free.items()
-    }
+    for cell, chance in free.items():
+        taken[cell] = f"{100 * chance:.0f}", f"#3e8bff{round(200 * (chance / top) ** 2):02x}"
 
     def draw(cell: int) -> str:
         text, shade = taken.get(cell, ("", "transparent"))
@@ -36,16 +37,8 @@ def board_html(
         style = f"{_CELL}border:1px solid #8886;background:{shade}{ring}"
         return f'<td title="{rules.label(cell)}" style="{style}">{text}</td>'
 
-    def label(text: str) -> str:
-        return f'<th style="{_CELL}font-weight:normal">{text}</th>'
-
     rows, columns, cells = frame(rules)
-    lines = [
-        map(label, ["", *columns]),
-        *([label(a), *map(draw, b)] for a, b in zip(rows, cells, strict=True)),
-    ]
-    body = "".join(f'<tr style="background:none">{"".join(line)}</tr>' for line in lines)
-    return (
-        '<table style="display:inline-table;border-collapse:collapse;margin:0 1.5em 0 0">'
-        f"<caption>{escape(caption)}</caption>{body}</table>"
-    )
+    lines = ["".join(map(_LABEL.format, ["", *columns]))]
+    lines += [_LABEL.format(a) + "".join(map(draw, row)) for a, row in zip(rows, cells, strict=True)]
+    body = "".join(f'<tr style="background:none">{line}</tr>' for line in lines)
+    return f'<table style="{_TABLE}"><caption>{escape(caption)}</caption>{body}</table>'

@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from sunkcost.errors import InputError, quoted
@@ -14,38 +13,44 @@ from sunkcost.notation.signs import Legend
 from sunkcost.notation.table import Field, Row, give_a_shot, role_of, roles_of
 from sunkcost.notation.typography import plain
 
-_DEEPEST = 6
+_DEEPEST = 12
 
 
 def load_json(text: str) -> Any:
-    """A JSON value, or a list of those that stand one a line. None if the text is not JSON."""
+    """Lists and objects of plain texts. Values that stand one a line make a list. None if it is not JSON."""
     body = re.sub(r"(?m)^[ \t]*(#|//).*", "", plain(text) if "[" in text or "{" in text else "").strip()
     if not body.startswith(("[", "{")):
         return None
+    faults = []
     for attempt in (text.lstrip("\ufeff"), body, "[" + re.sub(r"(?<=[]}])\s+(?=[{[])", ",", body) + "]"):
-        with suppress(json.JSONDecodeError, RecursionError):
-            # Numbers stay as they were written.
-            return json.loads(attempt, object_pairs_hook=_object, parse_int=str, parse_float=str)
-    if re.match(r'[\[\s]*\{\s*"[^"]{2,40}(?<![0-9])"\s*:', body):
         try:
-            json.loads(body)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"the JSON is damaged: {str(error)[:100]}") from None
+            return _tidy(json.loads(attempt, object_pairs_hook=tuple, parse_int=str, parse_float=str))
+        except (json.JSONDecodeError, RecursionError) as error:
+            faults.append(str(error)[:100])
+    if re.match(r'[\[\s]*\{\s*"[^"]{2,40}(?<![0-9])"\s*:', body):
+        raise InputError(f"the JSON is damaged: {faults[1]}")
     return None
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if twice := [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]:
+def _tidy(value: Any, depth: int = 0) -> Any:
+    """An object comes as a tuple of its pairs."""
+    if depth > _DEEPEST:
+        raise InputError("the JSON is nested too deeply")
+    if isinstance(value, list):
+        return [_tidy(item, depth + 1) for item in value]
+    if not isinstance(value, tuple):
+        return plain(str({True: 1, False: 0, None: ""}.get(value, value))).replace("\n", " ")
+    if twice := [key for key, times in Counter(key for key, _ in value).items() if times > 1]:
         raise InputError(f"an object of the JSON has the key {quoted(twice[0])} twice")
-    return dict(pairs)
+    return {key: _tidy(item, depth + 1) for key, item in value}
 
 
-def json_rows(data: Any, rules: Rules, depth: int = _DEEPEST) -> list[Row]:
+def json_rows(data: Any, rules: Rules) -> list[Row]:
     """A row for each object that is a shot. What stands beside a list of them is a column of each."""
-    if not depth or not isinstance(data, list | dict):
+    if not isinstance(data, list | dict):
         return []
     if isinstance(data, list):
-        parts = [json_rows(item, rules, depth - 1) for item in data]
+        parts = [json_rows(item, rules) for item in data]
         odd = [quoted(_text(item)) for item, part in zip(data, parts, strict=True) if item and not part]
         if odd and any(parts):
             raise InputError(f'the JSON item {odd[0]} is not a shot: give it a "cell" and a "result"')
@@ -57,7 +62,7 @@ def json_rows(data: Any, rules: Rules, depth: int = _DEEPEST) -> list[Row]:
     leaves = dict(_leaves(data))
     if give_a_shot(roles := roles_of(tuple(leaves))):
         return [list(map(Field, leaves, roles, map(_text, leaves.values())))]
-    found = {key: rows for key, value in leaves.items() if (rows := json_rows(value, rules, depth - 1))}
+    found = {key: rows for key, value in leaves.items() if (rows := json_rows(value, rules))}
     if len(found) > 1:
         raise InputError(f"the JSON holds both {' and '.join(map(quoted, [*found][:2]))}: keep only one")
     beside = [_beside(key, value) for key, value in leaves.items() if found and key not in found][:100]
@@ -70,37 +75,32 @@ def _beside(key: str, value: Any) -> Field:
     return Field(key, role if role in ("turn", "side", "note") else "unknown", _text(value))
 
 
-def json_lines(
-    data: Any, rules: Rules, legend: Legend, key: str = "", depth: int = _DEEPEST
-) -> Iterator[str]:
+def json_lines(data: Any, rules: Rules, legend: Legend, key: str = "") -> Iterator[str]:
     """A line for each row of a grid, and for each other value after its key."""
     # In a string of just the board's width, a space is a sign too.
     text = _text(list(data) if isinstance(data, str) and " " in data and len(data) in rules.size else data)
-    rows = [line for line in drawn_lines([text], rules, legend) if line.is_row]
-    items = data if isinstance(data, list) else []
-    is_deep = any(isinstance(item, list | dict) for item in items)
-    is_rows = len(items) in rules.size and [len(row.signs) for row in rows] != [len(items)]
+    rows = [len(line.signs) for line in drawn_lines([text], rules, legend) if line.is_row]
+    is_nested = not all(isinstance(item, str) for item in data)
     if role_of(key) == "sunk":
         # A bare number may be a count or a length, which the longer words get refused for.
         yield f"{'ships ' * (data == text)}sunk: {text or 'none'}"
-    elif depth and (isinstance(data, dict) or is_deep or is_rows):
-        for name, value in data.items() if isinstance(data, dict) else ((key, item) for item in items):
-            yield from json_lines(value, rules, legend, name, depth - 1)
+    elif isinstance(data, dict):
+        yield from (line for name, value in data.items() for line in json_lines(value, rules, legend, name))
+    elif is_nested or (isinstance(data, list) and len(data) in rules.size and rows != [len(data)]):
+        yield from (line for item in data for line in json_lines(item, rules, legend, key))
     elif role_of(key) != "note":
-        yield text if rows else f"under {key}: {_text(data)}"
+        yield text if rows else f"under {key}: {text}"
 
 
-def _leaves(data: dict[str, Any], depth: int = 2) -> Iterator[tuple[str, Any]]:
+def _leaves(data: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     """`{"ship": {"sunk": true}}` as `ship sunk`."""
     for key, value in data.items():
-        if isinstance(value, dict) and depth:
-            yield from ((f"{key} {inner}", leaf) for inner, leaf in _leaves(value, depth - 1))
+        if isinstance(value, dict):
+            yield from ((f"{key} {inner}", leaf) for inner, leaf in _leaves(value))
         else:
             yield key, value
 
 
-def _text(value: Any, depth: int = 2) -> str:
-    if isinstance(value, list | dict):
-        parts = value.values() if isinstance(value, dict) else value
-        return ",".join(_text(part, depth - 1) for part in parts) if depth else "[...]"
-    return " ".join(plain(str({True: 1, False: 0, None: ""}.get(value, value))).split())
+def _text(value: Any) -> str:
+    parts = value.values() if isinstance(value, dict) else value
+    return value.strip() if isinstance(value, str) else ",".join(map(_text, parts))

@@ -3,9 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,28 +38,47 @@ _BY_FOLD = {fold(name): settings for name, settings in PRESET_SETTINGS.items()}
 
 _LONGEST_FILE = 10_000
 """In characters, without comments. Reading TOML can take time that grows with the square of the length."""
+_RULES = "size fleet touch feedback turns letters flip blocked limit volley labels"
 _SYNONYMS = {"board": "size", "grid": "size", "ships": "fleet", "base": "preset", "rules": "preset"}
 _SYNONYMS |= {"touching": "touch", "turn": "turns", "islands": "blocked", "mirror": "flip"}
-_TOUCHES = {"true": "any", "yes": "any", "false": "none", "no": "none", "corner": "corners"}
+_IS_YES = {"true": True, "yes": True, "false": False, "no": False}
 _NOTES = ("name", "title", "description")
 
 
 def read(source: str | Path, make: "type[Rules]") -> "Rules":
     """The rules of a preset or of a TOML file."""
     if ".toml" not in str(source).lower():
-        if fold(str(source)) not in _BY_FOLD:
-            raise InputError(f"{unknown('rules', source, PRESET_SETTINGS)}, or name a .toml file")
-        return make(**_parsed(_BY_FOLD[fold(str(source))]))
+        return from_settings({"preset": source}, make)
     text = read_text(source)
     try:
-        preset, changes = split_preset(parse_toml(text))
-        return changed(read(preset, make), changes)
+        return from_settings(_parse_toml(text), make)
     except InputError as error:
         raise error.about(str(source)) from None
 
 
+def from_settings(settings: Mapping[str, Any], make: "type[Rules]", *, labelled: bool = True) -> "Rules":
+    """A `preset` (by default classic) and changes to it, perhaps in a `[rules]` table."""
+    changes: dict[str, Any] = {}
+    for table, contents in settings.items():
+        is_nested = table.lower() in ("rules", "game") and isinstance(contents, Mapping)
+        for typed, value in contents.items() if is_nested else [(table, contents)]:
+            key = _SYNONYMS.get(typed.lower(), typed.lower())
+            if key in changes:
+                raise InputError(f"the rule {quoted(key)} is given twice")
+            if key not in _NOTES:
+                changes[key] = value
+    if str(changes.pop("version", 1)) not in ("1", "1.0"):
+        raise InputError("this release reads rules of version 1 only")
+    preset = str(changes.pop("preset", "classic"))
+    if fold(preset) not in _BY_FOLD:
+        raise unknown("preset", preset, PRESET_SETTINGS)
+    return changed(make(**_parsed(_BY_FOLD[fold(preset)])), changes, labelled=labelled)
+
+
 def changed(base: "Rules", written: Mapping[str, Any], *, labelled: bool = True) -> "Rules":
     """With written changes, whose islands are in the labels only if people wrote them."""
+    if not written:
+        return base
     changes = _parsed(written)
     if changes.get("volley") is not None:
         changes.setdefault("turns", "salvo")
@@ -79,7 +97,7 @@ def changed(base: "Rules", written: Mapping[str, Any], *, labelled: bool = True)
     return replace(rules, blocked=sum(blocks, ())) if blocks else rules
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def _parse_toml(text: str) -> dict[str, Any]:
     """TOML, or what would be TOML but for quotes around its values."""
     lines = ["" if line.lstrip().startswith("#") else line for line in plain(text).split("\n")]
     if sum(map(len, lines)) > _LONGEST_FILE:
@@ -103,75 +121,39 @@ def _with_quotes(line: str) -> str:
     return f"{key} = {value}"
 
 
-def split_preset(settings: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The `preset` that these name (by default classic), and their changes to it."""
-    changes = _by_rule(settings)
-    if str(changes.pop("version", 1)) not in ("1", "1.0"):
-        raise InputError("this release reads rules of version 1 only")
-    name = changes.pop("preset", "classic")
-    if fold(str(name)) not in _BY_FOLD:
-        raise unknown("preset", name, PRESET_SETTINGS)
-    return str(name), changes
-
-
-def _by_rule(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Settings under their proper names, out of any `[rules]` table, and without notes such as a title."""
-    found: dict[str, Any] = {}
-    for table, contents in settings.items():
-        nested = table.lower() in ("rules", "game") and isinstance(contents, Mapping)
-        for typed, value in contents.items() if nested else [(table, contents)]:
-            key = _SYNONYMS.get(typed.lower(), typed.lower())
-            if key in found:
-                raise InputError(f"the rule {quoted(key)} is given twice")
-            found[key] = value
-    return {key: value for key, value in found.items() if key not in _NOTES}
-
-
 def _parsed(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Written values as the fields of `Rules`. Islands and labels wait for the size of the board."""
-    parsers: dict[str, Callable[[Any], Any]] = {"size": parse_size, "fleet": parse_ships}
-    parsers |= {"touch": lambda value: _TOUCHES.get(parse_choice(value), parse_choice(value))}
-    parsers |= dict.fromkeys(("feedback", "turns", "letters"), parse_choice)
-    parsers |= {"flip": parse_flip, "blocked": parse_islands, "labels": str}
-    parsers |= {rule: partial(parse_count, rule) for rule in ("limit", "volley")}
-    for key in settings:
-        if key not in parsers:
-            raise unknown("rule", key, parsers)
-    return {key: parsers[key](value) for key, value in settings.items()}
+    return {rule: _value(rule, value) for rule, value in settings.items()}
 
 
-def parse_choice(value: object) -> str:
-    return re.sub(r"[\s_]+", "-", plain(str(value)).strip().lower())
-
-
-def parse_size(value: object) -> tuple[int, int]:
-    """`10x12`, the pair of numbers, or one number for a square."""
-    text = "x".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    match = re.fullmatch(
-        r"([0-9]{1,9})(?:(?: ?(?:[x×х*,]|by) ?| )([0-9]{1,9}))?", " ".join(text.lower().split())
+def _value(rule: str, value: object) -> object:
+    text = " ".join(
+        plain(" ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)).split()
     )
-    if not match:
-        raise InputError(f"{quoted(value)} is not a size: write letters by numbers, such as 10x10")
-    return int(match[1]), int(match[2] or match[1])
-
-
-def parse_flip(value: object) -> bool:
-    choice = parse_choice(value)
-    if choice not in ("true", "yes", "false", "no"):
-        raise InputError(f"flip is true or false, not {quoted(value)}")
-    return choice in ("true", "yes")
-
-
-def parse_count(rule: str, value: object) -> int | None:
-    """A number of shots, or `none` to do without the rule."""
-    text = plain(str(value)).strip().lower()
-    if not re.fullmatch(r"[0-9]{1,9}|none|", text):
-        raise InputError(f"the {rule} is a whole number of shots, or none, not {quoted(value)}")
-    return int(text) if text.isdigit() else None
-
-
-def parse_islands(value: object) -> list[tuple[str, str]]:
-    """The parts of `C3 C4, G7-H8` or of a list: each a cell, with the other corner if it is a block."""
-    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    words = re.findall(r"(\w[0-9]+(?=-\w[0-9])|[^\s,;+\[\]]+)(?:-([^\s,;+\[\]]+))?", plain(text))
-    return [] if parse_choice(text) == "none" else words
+    choice = re.sub("[ _]", "-", text.lower())
+    match rule:
+        case "fleet":
+            return parse_ships(value)
+        case "size":
+            sides = re.fullmatch(r"([0-9]{1,9})(?:(?: ?(?:[x×х*,]|by) ?| )([0-9]{1,9}))?", text.lower())
+            if not sides:
+                raise InputError(f"{quoted(value)} is not a size: write letters by numbers, such as 10x10")
+            return int(sides[1]), int(sides[2] or sides[1])
+        case "touch" if choice in _IS_YES:
+            return "any" if _IS_YES[choice] else "none"
+        case "touch" | "feedback" | "turns" | "letters":
+            return choice
+        case "flip":
+            if choice not in _IS_YES:
+                raise InputError(f"flip is true or false, not {quoted(value)}")
+            return _IS_YES[choice]
+        case "limit" | "volley":
+            if not re.fullmatch(r"[0-9]{1,9}|none|", choice):
+                raise InputError(f"the {rule} is a whole number of shots, or none, not {quoted(value)}")
+            return int(choice) if choice.isdigit() else None
+        case "blocked":  # Each a cell, with the other corner if it is a block.
+            blocks = re.findall(r"(\w[0-9]+(?=-\w[0-9])|[^ ,;+\[\]]+)(?:-([^ ,;+\[\]]+))?", text)
+            return [] if choice == "none" else blocks
+        case "labels":
+            return text
+    raise unknown("rule", rule, _RULES.split())

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.game.rules import Rules
 from sunkcost.game.shot import ISLAND
-from sunkcost.notation.rows import PUNCTUATION
 from sunkcost.notation.typography import fold, plain
 
 Legend = Mapping[str, str]
 """Each sign's meaning: `unshot`, `island`, a result, or `hit` and a ship's name."""
 
+PUNCTUATION = "|,;\"'`[]"
+"""What only frames or separates signs."""
 _SPELLINGS = {
     "unshot": "._-~·?□⬜⬛◻◼▫▪🔲🔳🟦❓❔",
     "miss": "oоm○⚪⭕🌊💦💧",
@@ -21,7 +22,7 @@ _SPELLINGS = {
 }
 USUAL: Legend = {"": "unshot"} | {sign: meaning for meaning, signs in _SPELLINGS.items() for sign in signs}
 _WATER = "🌊💦💧"
-_LONGEST, _LONGEST_TEXT = 8, 2000
+_LONGEST_TEXT = 2000
 
 
 def parse_legend(signs: str, rules: Rules) -> Legend:
@@ -40,10 +41,8 @@ def parse_legend(signs: str, rules: Rules) -> Legend:
         if fold(word) not in meanings:
             raise unknown("meaning", word, [*_SPELLINGS, *rules.named])
         meaning = meanings[fold(word)]
-        if len(sign) > _LONGEST or set(sign) & set(PUNCTUATION):
-            raise InputError(
-                f"{quoted(sign)} cannot be a sign: use up to {_LONGEST} characters, and none of {PUNCTUATION}"
-            )
+        if len(sign) > 8 or set(sign) & set(PUNCTUATION):
+            raise InputError(f"{quoted(sign)} cannot be a sign: use up to 8 characters but {PUNCTUATION}")
         if own.setdefault(sign, meaning) != meaning:
             raise InputError(f"the sign {quoted(sign)} cannot mean both {own[sign]} and {meaning}")
     taken = {sign.lower() for sign in own}
@@ -74,6 +73,4 @@ def check_usual(drawn: set[str]) -> None:
 
 def unclear(fault: str) -> InputError:
     usual = "write . for a cell not shot, o for a miss, x for a hit and # for each cell of a sunk ship"
-    return InputError(
-        f"{fault}: {usual}, or give your own signs", tip=', as in --signs "unshot=~ miss=! hit=*"'
-    )
+    return InputError(f"{fault}: {usual}, or give your own signs", tip=', as in --signs "miss=! hit=*"')

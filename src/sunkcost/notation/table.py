@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, product
 from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
@@ -13,13 +14,15 @@ from sunkcost.notation.shots import read_entries
 from sunkcost.notation.typography import fold
 from sunkcost.notation.vocabulary import COLUMNS
 from sunkcost.notation.volleys import Entry
-from sunkcost.notation.words import LONGEST_LINE, has_cell, is_title, words_of
+from sunkcost.notation.words import LONGEST_LINE, has_cell, is_title, says_sunk, words_of
 
 _FLAGS = ("miss", "hit", "sunk")
 """Roles of columns that say yes or no, or name the ship."""
 _SHOT = ("axis", "cell", "text", "result", *_FLAGS, "detail")
 _BLANK = ("", "none", "null", "na", "nan")
 _YES, _NO = ("1", "10", "true", "yes", "y", "x", "да", "ja"), ("0", "00", "false", "no", "n", "нет", "nein")
+_WHOLE = re.compile(r"[0-9]{1,9}(\.0+|(\.[0-9]{1,20})?[eE]\+?0?[0-9])?")
+"""A whole number, however a spreadsheet writes it."""
 
 
 class Field(NamedTuple):
@@ -85,13 +88,11 @@ def _row(names: Sequence[str], roles: Sequence[str], texts: Sequence[str]) -> Ro
 
 
 def read_rows(rows: list[Row], rules: Rules) -> list[Entry]:
+    for row, (role, most) in product(rows, (("cell", 1), ("axis", 2), ("result", 1))):
+        if extra := [quoted(field.name) for field in row if field.role == role][most:]:
+            raise InputError(f"the column {extra[0]} gives a second shot in a row: keep one player's columns")
+    rows = [[field for field in row if fold(field.text) not in _BLANK] for row in rows]
     rows = [row for row in rows if not _is_idle(row)]
-    for row in rows:
-        for role, most in (("cell", 1), ("axis", 2), ("result", 1)):
-            if extra := [field.name for field in row if field.role == role][most:]:
-                raise InputError(
-                    f"the column {quoted(extra[0])} gives a second shot in a row: keep one player's columns"
-                )
     _check_harmless(rows)
     return [
         entry._replace(number=number, opens_line=n == 0)
@@ -100,85 +101,61 @@ def read_rows(rows: list[Row], rules: Rules) -> list[Entry]:
     ]
 
 
+def _texts(row: Row, *roles: str) -> list[str]:
+    return [field.text for role in roles for field in row if field.role == role]
+
+
 def _is_idle(row: Row) -> bool:
     """Whether it is empty, a ruler, or a note such as `Total,3`."""
-    filled = [field for field in row if fold(field.text)]
-    is_short = len(filled) < 3 or not any(field.role in _SHOT for field in filled)
-    return is_short and is_title(" ".join(field.text for field in filled))
+    return (len(row) < 3 or not _texts(row, *_SHOT)) and is_title(" ".join(field.text for field in row))
 
 
 def _check_harmless(rows: list[Row]) -> None:
     """A column that is not read must not tell some shots from others, as those of two players or games."""
     columns = defaultdict(list)
-    for name, role, text in (field for row in rows for field in row if fold(field.text) not in _BLANK):
-        columns[name, role].append(text)
+    for name, role, text in chain(*rows):
+        columns[quoted(name), role].append(text)
     for (name, role), texts in columns.items():
         values = list(dict.fromkeys(texts))
         if role == "side" and len(values) > 1:
-            raise InputError(
-                f"the column {quoted(name)} holds both {quoted(values[0])} and {quoted(values[1])}:"
-                " keep the rows of one game, by one player"
-            )
+            both = " and ".join(map(quoted, values[:2]))
+            raise InputError(f"the column {name} holds both {both}: keep the rows of one game, by one player")
         is_serial = len(values) == len(texts) and all(re.search("[0-9]", value) for value in values)
         treats_alike = len(texts) == len(rows) and (len(values) == 1 or is_serial)
         if role == "unknown" and not (treats_alike and all(map(is_title, values))):
-            raise InputError(
-                f"the column {quoted(name)}, with {quoted(values[-1])}, may change what the shots mean:"
-                " delete it, or name it notes"
-            )
+            column = f"the column {name}, with {quoted(values[-1])},"
+            raise InputError(f"{column} may change what the shots mean: delete it, or name it notes")
 
 
 def _numbers(rows: list[Row], rules: Rules) -> list[int | None]:
     """Each row's own number if it has one, and else its turn. In Salvo the turn says more."""
-    own, turns = (
-        [next((field.text for field in row if field.role == role), "") for row in rows]
-        for role in ("number", "turn")
-    )
-    odd = [turn for turn in turns if turn and _whole(turn) is None]
+    own, turns = ([(_texts(row, role) or [""])[0] for row in rows] for role in ("number", "turn"))
+    odd = [turn for turn in turns if turn and not _WHOLE.fullmatch(turn)]
     if rules.turns == "salvo" and 0 < len(odd) < len(turns):
         raise InputError(f"the turn {quoted(odd[0])} is not a number, so the volleys cannot be told apart")
     by_turns = any(turns) and (rules.turns == "salvo" or len(set(own)) < len(own))
-    return list(map(_whole, turns if by_turns else own))
-
-
-def _whole(text: str) -> int | None:
-    """A whole number, however a spreadsheet writes it."""
-    is_number = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?([eE]\+?0?[0-9])?", text)
-    return int(float(text)) if is_number and float(text).is_integer() else None
+    return [int(float(text)) if _WHOLE.fullmatch(text) else None for text in (turns if by_turns else own)]
 
 
 def _read_row(row: Row, rules: Rules) -> list[Entry]:
     """Its one shot. A single field may also hold several."""
-    filled = [field for field in row if fold(field.text) not in _BLANK]
-    entries = read_entries(" ".join(_as_typed(filled)), rules)
-    parts = [field.name for field in filled if field.role in _SHOT]
-    if not entries or (len(entries) > 1 and len(parts) > 1):
-        typed = quoted(", ".join(field.text for field in filled))
-        raise InputError(
-            f"the row {typed} is not one shot: under a header, give each row one cell and its result"
-        )
-    for name, role, text in filled:
-        says_sunk = role == "note" and any(w.result == "sunk" and not w.is_letter for w in words_of(text))
-        if says_sunk and entries[-1].shot.result != "sunk":
-            raise InputError(
-                f"{entries[-1].typed} has {quoted(text)} under {quoted(name)}, but its result is not sunk:"
-                " change one of them"
-            )
+    entries = read_entries(" ".join(_as_typed(row)), rules)
+    if not entries or (len(entries) > 1 and len(_texts(row, *_SHOT)) > 1):
+        typed = quoted(", ".join(field.text for field in row))
+        raise InputError(f"the row {typed} is not one shot: give each row one cell and its result")
+    for name, role, text in row:
+        if role == "note" and says_sunk(text) and entries[-1].shot.result != "sunk":
+            raise InputError(f"{entries[-1].typed} has {quoted(text)} under {quoted(name)}, but is not sunk")
     return entries
 
 
-def _as_typed(row: Row) -> Iterator[str]:
+def _as_typed(row: Row) -> list[str]:
     """The words of a row in the order in which a person would type them."""
-    texts = {role: [field.text for field in row if field.role == role] for role in _SHOT}
-    yield ("," if all(map(str.isdigit, texts["axis"])) else "").join(sorted(texts["axis"], key=str.isdigit))
-    yield from (*texts["cell"], *texts["text"], *texts["result"])
-    said = {word.result for text in texts["result"] for word in words_of(text)}
-    for flag in _FLAGS:
-        for text in texts[flag]:
-            result = "miss" if flag == "hit" and fold(text) in _NO else None if fold(text) in _NO else flag
-            if result and result not in said and not (result == "hit" and "sunk" in said):
-                said.add(result)
-                yield result
-            if fold(text) not in (*_YES, *_NO, flag):
-                texts["detail"].append(text)
-    yield from texts["detail"]
+    axes = sorted(_texts(row, "axis"), key=str.isdigit)
+    cell = ("," if all(map(str.isdigit, axes)) else "").join(axes)
+    flagged = {field.role for field in row if fold(field.text) not in _NO}
+    flagged |= {"miss" for text in _texts(row, "hit") if fold(text) in _NO}
+    said = {word.result for text in _texts(row, "result") for word in words_of(text)}
+    results = [flag for flag in _FLAGS if flag in flagged - said and not (flag == "hit" and "sunk" in said)]
+    ships = [text for flag in _FLAGS for text in _texts(row, flag) if fold(text) not in (*_YES, *_NO, flag)]
+    return [cell, *_texts(row, "cell", "text", "result"), *results, *_texts(row, "detail"), *ships]

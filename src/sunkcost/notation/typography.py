@@ -4,12 +4,10 @@ import re
 from unicodedata import normalize
 
 _PLAIN: dict[int, int | str | None] = {
-    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # Full-width forms.
     **dict.fromkeys(map(ord, "‐‑‒–—―−"), "-"),
     **dict.fromkeys(map(ord, "“”„«»"), '"'),
-    **dict.fromkeys(map(ord, "‘’"), "'"),
+    **dict.fromkeys(map(ord, "‘’´"), "'"),
     **dict.fromkeys(map(ord, "│┃║"), "|"),
-    **dict.fromkeys([0xA0, 0x202F, 0x3000, *range(0x2000, 0x200B)], " "),
     **{0x1F1E6 + n: ord("A") + n for n in range(26)},  # Letters and numbers as emoji.
     **{ord("🅰"): "A", ord("🅱"): "B", ord("🔟"): "10"},
     **dict.fromkeys([0x20E3, 0xFE0E, 0xFE0F]),
@@ -21,8 +19,8 @@ def plain(text: str) -> str:
     """Without typography, colour codes, code fences or Excel's `sep=;`, and with one kind of line end."""
     text = re.sub(r"\A\W?sep=.|\x1b\[[0-9;]{0,40}m|```(toml|csv|text|txt|jsonl?|markdown|md)?", "", text)
     # Joining accents to their letters sorts them, which for a long run would take minutes.
-    text = normalize("NFC", re.sub(r"[\u0300-\u036f]{9,}", "", text))
-    return "\n".join(text.translate(_PLAIN).splitlines())
+    text = normalize("NFKC", re.sub(r"[\u0300-\u036f]{9,}", "", text.translate(_PLAIN)))
+    return "\n".join(text.splitlines())
 
 
 def fold(name: str) -> str:

@@ -15,7 +15,7 @@ RESULTS |= _meaning(  # French, Spanish, Italian, Dutch and Polish, also as type
     hit="touché touche tocado impacto colpito colpita raak geraakt trafiony trafienie",
     sunk="coulé coule hundido affondato affondata gezonken zatopiony zatopienie",
 )
-JOINERS = r"\b(?:[^\W\d]{1,4} )?l['´ ] ?(?=eau\b)|\b(?:et|y|e|en) (?=coul|hund|affond|gezonk)"
+JOINERS = r"\b(?:[^\W\d]{1,4} )?l[' ] ?(?=eau\b)|\b(?:et|y|e|en) (?=coul|hund|affond|gezonk)"
 """What belongs to the next word, as in `à l'eau` and `colpito e affondato`. Alone, `e` starts a cell."""
 
 LENGTH_STEMS = {"однопалуб": 1, "двухпалуб": 2, "трехпалуб": 3, "трёхпалуб": 3, "четырехпалуб": 4}
@@ -27,9 +27,6 @@ length size long cell cells decker move shot
 TURN_WORDS = ("turn", "round", "volley", "salvo", "ход", "залп", "runde", "tour", "turno", "beurt", "tura")
 FILLERS = frozenset([*_FILLERS.split(), *TURN_WORDS])
 """Words that say nothing."""
-
-SPEAKERS = _meaning(first="i we my", second="you your they their his her")
-"""Fillers that say whose shot it is."""
 
 COLUMNS = {
     "note": """note notes comment comments remark remarks message description reason mode strategy time

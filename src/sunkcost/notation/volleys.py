@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sunkcost.errors import InputError
@@ -30,7 +30,7 @@ def heads_turn(line: str, rules: Rules) -> bool:
 
 def arrange(entries: list[Entry], rules: Rules) -> tuple[tuple[Shot, ...], tuple[int, ...]]:
     """The shots in the order of their numbers, and the sizes of the volleys that the text shows."""
-    groups = _split(entries, lambda first, entry: entry.number not in (None, first.number))
+    groups = _split(entries, by_lines=False)
     numbers = Counter(group[0].number for group in groups if group[0].number is not None)
     if again := [number for number, times in numbers.items() if times > 1]:
         raise InputError(f"the move number {again[0]} comes round again: keep one game, by one player")
@@ -43,8 +43,8 @@ def arrange(entries: list[Entry], rules: Rules) -> tuple[tuple[Shot, ...], tuple
         # A last turn that has its shots beside its number ends with that line.
         last = groups.pop()
         is_inline = not last[0].opens_line and last[-1] is entries[-1]
-        return shots, (*map(len, groups), len(_lines(last)[0] if is_inline else last))
-    sizes = list(map(len, groups if numbers else _lines(entries)))
+        return shots, (*map(len, groups), len(_split(last, by_lines=True)[0] if is_inline else last))
+    sizes = list(map(len, groups if numbers else _split(entries, by_lines=True)))
     if len(numbers) > 1 and 3 * len(groups) <= 2 * len(entries):
         return shots, tuple(sizes)
     # Bare numbers may count shots, and a line may just be full. True volleys never grow.
@@ -62,15 +62,11 @@ def format_shots(shots: Sequence[Shot], volleys: Sequence[int], rules: Rules) ->
     return [*lines, ", ".join(texts)] if texts else lines
 
 
-def _lines(entries: list[Entry]) -> list[list[Entry]]:
-    return _split(entries, lambda _, entry: entry.opens_line)
-
-
-def _split(entries: list[Entry], parts: Callable[[Entry, Entry], bool]) -> list[list[Entry]]:
-    """Runs of entries. `parts` says, given the first of a run, whether an entry starts the next."""
+def _split(entries: list[Entry], *, by_lines: bool) -> list[list[Entry]]:
+    """Runs of entries, each starting on a new line, or else at a new number."""
     runs: list[list[Entry]] = []
     for entry in entries:
-        if not runs or parts(runs[-1][0], entry):
+        if not runs or (entry.opens_line if by_lines else entry.number not in (None, runs[-1][0].number)):
             runs.append([])
         runs[-1].append(entry)
     return runs

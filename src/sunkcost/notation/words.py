@@ -6,15 +6,14 @@ Only comments and titles are passed over, and `is_title` is the one test of what
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.game.placement import Placement, between, is_line, joined
+from sunkcost.game.placement import Placement, between, joined
 from sunkcost.game.rules import Rules
-from sunkcost.game.ship import MAX_CELLS
 from sunkcost.notation.typography import fold
-from sunkcost.notation.vocabulary import RESULTS
+from sunkcost.notation.vocabulary import FILLERS, RESULTS
 
 MOST_WORDS = 20_000
 """Far more than a shot at every cell of the largest board takes."""
@@ -28,21 +27,20 @@ _NOT_COMMENTS = (
 )
 _COMMENT = re.compile(rf"#(?!{'|'.join(_NOT_COMMENTS)}).*|//.*")
 _TWO_NUMBERS = re.compile(r"\b[0-9]{1,2}(?: ?[,;/:|\t-] ?| )[0-9]{1,2}\b(?![,;\t] ?[0-9]{1,2}\W{1,3}[^\W\d])")
-_RANGE = re.compile(r" ?(-+>?|\.\.\.?|…|→|:) ?")
+_CELL = re.compile(r"(?<![^\W_])[^\W\d_](?:[^\W\d_]|-)?[0-9]{1,2}(?![0-9])")
+_SPACED_CELL = re.compile(r"(?<![^\W_])(?<!\w')(?:[^\W\d_][\W_]+[0-9]{1,2}(?![0-9])|[0-9]{1,2}[^\W\d_]\b)")
+_RANGE = re.compile(r" ?(-+>?|\.\.\.?|→|:) ?")
 
 
-def uncommented(line: str) -> str:
-    return _COMMENT.sub("", line)
+def uncommented(text: str) -> str:
+    return _COMMENT.sub("", text)
 
 
 def refuse_two_numbers(text: str) -> None:
     """Refuse a text whose cells are like `3,4`. Tools differ on which is the row, and on where they start."""
     pair = _TWO_NUMBERS.search(text)
     if pair and not re.search(r"\b[^\W\d_][-, \t]?[0-9]|[0-9][^\W\d_]\b", text):
-        raise InputError(
-            f"{quoted(pair[0])} does not say which number is the row, or whether they count from 0:"
-            " write each cell as a letter and a number from 1, such as C4"
-        )
+        raise InputError(f"{quoted(pair[0])} does not say which number is the row: write cells such as C4")
 
 
 class Word(NamedTuple):
@@ -79,13 +77,15 @@ def words_of(text: str) -> Iterator[Word]:
 
 def has_cell(line: str, *, spaced: bool = False) -> bool:
     """Whether something in a line looks like `E5` or `EE5`; or, if `spaced`, like `E 5` or `5E`."""
-    if spaced and re.search(r"\b[0-9]{1,2}[^\W\d_]\b", line):
-        return True
-    return any(
-        (len(one.text) < 3 and not two.gap) or (one.is_letter and (spaced or two.gap == "-"))
-        for one, two in pairwise(words_of(line[:LONGEST_LINE]))
-        if one.gap and one.text.isalpha() and two.is_number and len(two.text) < 3
-    )
+    return bool(_CELL.search(line) or (spaced and _SPACED_CELL.search(line)))
+
+
+def says_sunk(text: str) -> bool:
+    return any(word.result == "sunk" and not word.is_letter for word in words_of(text))
+
+
+def ship_words(rules: Rules) -> list[str]:
+    return list(dict.fromkeys(ship.name or str(ship.length) for ship in rules.fleet))
 
 
 def is_title(line: str) -> bool:
@@ -139,56 +139,42 @@ class Words:
         return self.rules.parse_label(self[ahead].text + self[ahead + 1].text)
 
     def is_range(self) -> bool:
-        """Whether `A1-A5`, `A1 to A5`, `A1-5` or `A1+A2+B1` comes next."""
-        if not self.is_cell():
-            return False
-        if self._summed():
-            return True
+        """Whether `A1-A5`, `A1 to A5` or `A1-5` comes next."""
         if self[2].key == "to":
-            return self.is_cell(3)
-        return bool(_RANGE.fullmatch(self[2].gap)) and (self.is_cell(2) or self[2].is_number)
+            return self.is_cell() and self.is_cell(3)
+        return (
+            self.is_cell() and bool(_RANGE.fullmatch(self[2].gap)) and (self.is_cell(2) or self[2].is_number)
+        )
+
+    def summed(self, ahead: int = 0) -> bool:
+        """Whether `A1+A2` comes there."""
+        return self.is_cell(ahead) and self[ahead + 2].gap.strip(" ") == "+" and self.is_cell(ahead + 2)
 
     def take_placement(self) -> Placement:
         """A range, cells joined by `+`, or a single cell."""
-        if cells := self._summed():
-            self.take(2 * len(cells))
+        if not self.is_range():
+            cells = [self.take_cell()]
+            while self.summed(-2):
+                cells.append(self.take_cell())
             return joined(cells, self.rules)
-        ranged, letter = self.is_range(), self[0].text
-        first = last = self.take_cell()
-        if ranged:
-            if self[0].key == "to":
-                self.take()
-            short = self[0].is_number and not self.is_cell()
-            last = self.rules.parse_label(letter + self.take()) if short else self.take_cell()
+        letter, first = self[0].text, self.take_cell()
+        if self[0].key == "to":
+            self.take()
+        last = self.take_cell() if self.is_cell() else self.rules.parse_label(letter + self.take())
         return between(first, last, self.rules)
 
-    def _summed(self) -> list[int]:
-        """The cells of an `A1+A2+B1` that comes next. Where ships are straight, `+` may also part two."""
-        count = 2
-        while count <= 2 * MAX_CELLS and self[count].gap.strip(" ") == "+" and self.is_cell(count):
-            count += 2
-        if count == 2 or (_RANGE.fullmatch(self[count].gap) and self.rules.is_straight):
-            return []
-        cells = sorted(map(self.cell, range(0, count, 2)))
-        return cells if not self.rules.is_straight or is_line(tuple(cells), self.rules) else []
-
     def take_name(self) -> str | None:
-        """The ship named next, however its words are joined."""
-        names = {fold(name): name for name in self.rules.named}
-        if not names or self.is_cell():
+        """The ship named next, however its words are joined, or by its start alone, such as `sub`."""
+        if not self.rules.named or self.is_cell():
             return None
+        names = {fold(name): name for name in self.rules.named}
         for count in range(max(name.count(" ") for name in names.values()) + 2, 0, -1):
-            joined = "".join(fold(self[i].text) or "?" for i in range(count))
-            if joined in names and not (count > 1 and self.is_cell(count - 1)):
+            key = "".join(fold(self[i].text) or "?" for i in range(count))
+            if key in names and not self.is_cell(count - 1):
                 self.take(count)
-                return names[joined]
-        return None
-
-    def take_short_name(self) -> str | None:
-        """The one ship whose name starts with the next word, such as `sub`."""
-        start = fold(self[0].text)
-        names = [name for name in self.rules.named if fold(name).startswith(start)]
-        if len(start) < 3 or len(names) != 1:
+                return names[key]
+        starts = [name for whole, name in names.items() if whole.startswith(key)]
+        if len(key) < 3 or len(starts) != 1 or self[0].result or key in FILLERS:
             return None
         self.take()
-        return names[0]
+        return starts[0]

@@ -46,16 +46,12 @@ def build(what: str, registry: Mapping[str, str], spec: str, *arguments: object)
     name, settings = split(spec)
     cls = lookup(what, registry, name.lower())
     defaults = options_of(cls)
-    options = {}
-    for key, text in settings:
+    for key, _ in settings:
         if not defaults:
-            raise InputError(
-                f"{what} {name} takes no options, but got {quoted(f'{key}={text}' if text else key)}"
-            )
+            raise InputError(f"{what} {name} takes no options, but got {quoted(spec.partition(':')[2])}")
         if key not in defaults:
             raise unknown(f"option of {name}", key, defaults)
-        options[key] = _convert(f"{name}:{key}", text, defaults[key])
-    return cls(*arguments, **options)
+    return cls(*arguments, **{key: _convert(f"{name}:{key}", text, defaults[key]) for key, text in settings})
 
 
 def _convert(option: str, text: str, default: object) -> object:
