@@ -19,12 +19,12 @@ from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.forecast.model import Model, features
 from sunkcost.forecast.playout import drawn
+from sunkcost.game import read_fleets
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cases import split
 from sunkcost.inference.effort import Effort
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import tables
-from sunkcost.notation.fleet_file import read_fleets
 from sunkcost.opponents.learning import Opponent
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.opponents.priors import make_prior
