@@ -17,6 +17,7 @@ from sunkcost.agents.champion import Champion
 from sunkcost.agents.lattice import Lattice
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
+from sunkcost.forecast.costs import costs
 from sunkcost.forecast.model import Model, features
 from sunkcost.forecast.playout import drawn
 from sunkcost.game import read_fleets
@@ -96,14 +97,20 @@ def games_under(belief, agent, games):
 
 
 def shots_left():
-    """The estimate, less the shots that `lattice` then took."""
+    """The estimate, less the shots that `lattice` then took.
+
+    Advice refines the model's figure by looking ahead. That is slow, so its effect is taken from a sample.
+    """
     for name, belief in beliefs():
         played, errors = games_under(belief, Lattice(CLASSIC), GAMES // 2), []
         for fired in (0, 10, 20, 30):
             going = np.flatnonzero(played.boards.shots > fired).tolist()
             now = Batch.of([played.position(game).prefix(fired) for game in going]).believing(belief)
             said = Model.load(CLASSIC, habits=True).shots_left(features(odds(now, Effort.ROUGH)))
-            errors.append(f"{stats.mean(said - played.boards.shots[going] + fired):+.2f}")
+            some = [now.take(np.array([game])) for game in range(min(len(going), 50 if fired else 2))]
+            advised = [costs(one, Lattice(CLASSIC).shoot(one, np.ones(1, int))).shots[0] for one in some]
+            error = stats.mean(said - played.boards.shots[going] + fired)
+            errors.append(f"{error.minus(stats.mean(said[: len(some)] - advised)):+.2f}")
         print(f"| {name} | {len(played):,} | {' | '.join(errors)} |", flush=True)
 
 

@@ -80,7 +80,7 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
     searched = _searched(position, now.batch, make) if single and found.exact[0] else None
     if searched is not None:
         left = now.sums(searched, n)
-    elif single and position.is_uniform and position.haste == 1 and suits_lattice(rules):
+    elif single and position.haste == 1 and suits_lattice(rules):
         left = _played_on(now, n, model, make("lattice", rules), _DEPTH)
     else:
         left = _estimated(now, n, model)
