@@ -89,3 +89,9 @@ def test_the_terminal_says_what_is_believed_counted_and_left_out(cli):
     found = cli(f"advise {FLAGS} --agent dial:strength=100 --explain --prior edge --json").json
     assert found["follows_belief"] is found["explanation"]["follows_belief"] is False
     assert found["shots"] == sunkcost.advise("", "dial:strength=100", rules=SMALL, prior="uniform").shots
+
+
+def test_the_shots_left_know_a_fleet_that_keeps_coming_back():
+    for _ in range(5):
+        sunkcost.Profile.open("Ann", create=True).record(sunkcost.Rules.load(), sunkcost.place(seed=3))
+    assert 17 < sunkcost.advise("", profile="Ann").shots_left < 21

@@ -12,7 +12,9 @@ from sunkcost.agents.registry import Maker, make_agent
 from sunkcost.forecast.branches import after, possible_answers
 from sunkcost.forecast.model import Model, features
 from sunkcost.game import volley_size
+from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import split
 from sunkcost.inference.effort import Effort, has_few_covers
 from sunkcost.inference.odds import can_blend, odds
@@ -102,8 +104,24 @@ def _searched(position: Batch, outcomes: Batch, make: Maker) -> Array | None:
 
 def _estimated(now: _Outcomes, volleys: int, model: Model) -> Array:
     """[volleys, struck]: weighted sums of the model's estimate."""
+    if len(now.batch.belief().shares):
+        return now.sums(_with_old_fleets(now.batch, model), volleys)
     found = replace(odds(now.batch), placements=now.placements)
     return now.sums(model.shots_left(features(found)), volleys)
+
+
+def _with_old_fleets(batch: Batch, model: Model) -> Array:
+    """[games]: the model is for a new fleet. An old one takes its hits, and half a miss for each bit that
+    it takes to tell which one it is."""
+    belief = batch.belief()
+    new = odds(batch.believing(Belief(belief.ways)))
+    totals = odds(batch).by_way.sum(axis=1)  # Quick odds without old fleets may come without a total.
+    inputs, old, bits = features(new), np.zeros(len(batch)), np.zeros(len(batch))
+    for game in range(len(batch)):
+        weights = weighted.agreeing(batch, game, belief.fleets, belief.shares).weights
+        old[game], bits[game] = weights.sum(), weights @ np.log2(weights.sum() / weights)
+    shots = totals * model.shots_left(inputs) + old * inputs[:, 1] + bits / 2
+    return np.where(old > 0, shots / np.maximum(totals + old, 1e-300), model.shots_left(inputs))
 
 
 def _played_on(now: _Outcomes, volleys: int, model: Model, policy: Agent, depth: int) -> Array:
