@@ -7,7 +7,9 @@ from sunkcost.kernels.forecast.branch import announce_each, list_branches
 
 def possible_answers(batch: Batch, cells: Array, chances: Array) -> Array:
     """[branches] of BRANCH, for a shot at a cell in each game. It may overwrite the placements' `chances`."""
-    return list_branches(batch.geometry, batch.tables.feedback, batch.boards, cells, chances)
+    return list_branches(
+        batch.geometry, batch.tables.feedback, batch.boards, cells, chances, batch.is_uniform
+    )
 
 
 def after(batch: Batch, cells: Array, answers: Array) -> Batch:

@@ -22,13 +22,19 @@ _NEGLIGIBLE = 1e-13
 
 
 @kernel
-def list_branches(g: Geometry, feedback: Feedback, boards: Boards, cells: Array, chances: Array) -> Array:
-    """Each answer that has a chance, for a shot at a cell in each game. `chances` may be overwritten."""
+def list_branches(
+    g: Geometry, feedback: Feedback, boards: Boards, cells: Array, chances: Array, uniform: bool
+) -> Array:
+    """Each answer that has a chance, for a shot at a cell in each game. `chances` may be overwritten.
+
+    Only for `uniform` fleets are twins equally likely to be named.
+    """
     answers, count = new_answers(g, 1)[0], 0
     branches = np.empty(len(cells) * len(answers), BRANCH)
     for game, cell in enumerate(cells):
         marks, allowed = boards.marks[game], boards.allowed[game]
-        share_alike(g, allowed, chances[game])
+        if uniform:
+            share_alike(g, allowed, chances[game])
         for i in range(list_answers(g, feedback, marks, allowed, cell, chances[game], answers)):
             if abs(answers[i].chance) > _NEGLIGIBLE:
                 branch, count = branches[count], count + 1
