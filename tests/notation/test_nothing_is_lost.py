@@ -132,9 +132,9 @@ def test_what_cannot_be_used_is_named(text, named):
 
 def test_a_sign_for_each_ship_survives_being_written():
     rules = Rules.load(size="3x4", fleet="patrol boat 2, tug 3")
-    position = Position.parse("PP.o\nx...\nT...", rules, signs="Patrol Boat=P, tug=T")
+    position = Position.parse("PP.o\nx...\nT.o.", rules, signs="Patrol Boat=P, tug=T")
     assert [shot.text(rules) for shot in position.shots] == (
-        ["A1 sunk patrol boat", "A2 sunk patrol boat", "A4 miss", "B1 hit", "C1 hit tug"]
+        ["A1 sunk patrol boat", "A2 sunk patrol boat", "A4 miss", "B1 hit", "C1 hit tug", "C3 miss"]
     )
     assert Position.parse(str(position), rules) == position
 

@@ -50,10 +50,8 @@ class SoloVectorEnv(VectorEnv[Array, Array, Array]):
             raise InputError(f"give one seed or {self.num_envs}, not {len(seed)}")
         for game in games.tolist():
             if seed is not None and seed[game] is not None:
-                boards.streams[game], boards.episodes[game] = (
-                    seeding.np_random(seed[game])[0].integers(2**53),
-                    0,
-                )
+                rng, _ = seeding.np_random(seed[game])
+                boards.streams[game], boards.episodes[game] = rng.integers(2**53), 0
         if len(games):
             boards.deal(games, None if given is None else given[games])
         self._over[games] = False

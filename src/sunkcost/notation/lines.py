@@ -20,7 +20,8 @@ _AS_FLOAT = re.compile(r"(?<=(?<![^\s,;|\[-])[0-9])(\.0+)?([eE]\+?0+)?(?![^\s,;|
 _COMMENT = re.compile(r"(?<!#)#+(?=[^#]* [^\W\d_]{2})|//|$")
 """A row may have `#` in it too, so a comment starts at the last one before a word."""
 _LONE_WORD = re.compile(rf"(?<![^{_NO_SIGN}(])[^\W\d_]{{3,}}(?![^{_NO_SIGN}):!])")
-_SPACED_SHOT = re.compile(r"[\W\d]*[^\W\d_]\W[0-9]{1,2}\W+[^\W\d_]\W*")
+_SPACED_SHOT = re.compile(r"(?:[0-9]+\W{1,2})?[^\W\d_]\W[0-9]{1,2}[\s,;:=]{1,2}[^\W\d_][\s,;]*")
+"""`E 5 m`"""
 _JOINT = re.compile(r"[+:\u2500-\u257f]")
 
 
@@ -53,6 +54,7 @@ def _judge(text: str, longer: str, rules: Rules, legend: Legend) -> list[Line]:
     if len(text) > LONGEST_LINE or has_cell(bare) or _SPACED_SHOT.fullmatch(bare):
         return [Line(0, text)]
     signs = [] if _has_prose(bare, legend) else _split(text, longer)
+    # A border or a banner is one mark repeated, perhaps between joints or in a comment.
     marks = {sign for sign in signs[text[:2] == "# " :] if meaning(sign, legend) or not _JOINT.match(sign)}
     if signs and len(marks) < 2 and marks <= {"", *"-=_#*~"}:
         could_be_row = len(signs) in rules.size if any(signs) else text.strip(" ")
@@ -96,9 +98,7 @@ def _labels(text: str, is_row: bool, rules: Rules, legend: Legend) -> list[str]:
     """Those of the columns, if the line is different numbers or letters, after any words in its corner."""
     words = re.findall(r"[^\W_]+", text.upper())
     are_numbers = bool(words) and words[-1].isdecimal()
-    ending = takewhile(
-        lambda word: word.isdecimal() == are_numbers and len(word) < 2 + are_numbers, words[::-1]
-    )
+    ending = takewhile(re.compile(r"[0-9]{1,2}" if are_numbers else r"\D").fullmatch, words[::-1])
     labels = list(words[0]) if len(words) == 1 else list(ending)[::-1]
     joined, side, has_corner = "".join(labels), rules.size[are_numbers], len(labels) < len(words)
     if has_corner and (len(labels) < 3 or (is_row and len(labels) < 5 and joined[:3] != "123")):
