@@ -120,16 +120,17 @@ def _checked(given: list[Placement], names: dict[str, int], rules: Rules) -> Shi
             fault = "overlap" if set(ship) & set(other) else "touch"
             raise InputError(f"{typed(other, rules)} and {typed(ship, rules)} {fault}")
         taken |= zone(rules, ship)
-    if len(set(names.values()) - {-1}) < len(names):
+    if names and len(set(names.values()) - {-1}) < len(names):
         raise InputError("the fleet's names do not each stand beside one ship")
     for name, n in names.items():
         each = rules.named[name]
         if shapes[n] != rules.shapes[rules.fleet.index(each)]:
             form = f"the shape {each.shape}" if each.shape else f"{each.length} cells"
             raise InputError(f"the {name} has {form}, unlike {typed(given[n], rules)}")
-    free, ships = [None if n in names.values() else shape for n, shape in enumerate(shapes)], []
+        shapes[n] = name
+    ships = []
     for each, shape in zip(rules.fleet, rules.shapes, strict=True):
-        n = names[each.name] if each.name in names else free.index(shape)
-        free[n] = None
+        n = shapes.index(each.name if each.name in names else shape)
+        shapes[n] = ""  # It is taken.
         ships.append(given[n])
     return tuple(ships)
