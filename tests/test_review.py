@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sunkcost import InputError, Position, Profile, Referee, Rules, advise, place, replay
+from sunkcost.inference.belief import UNIFORM
 from sunkcost.inference.methods import METHODS
 from sunkcost.review import review, review_turns
 from sunkcost.session.play import Session
@@ -137,7 +138,7 @@ def test_a_long_game_on_a_large_board_gets_no_more_work_than_a_short_one(monkeyp
     def work(turns):
         allowed.clear()
         misses = ", ".join(f"{rules.cell_name(cell)} miss" for cell in range(turns))
-        next(review_turns(Position.parse(misses, rules)))
+        next(review_turns(Position.parse(misses, rules), UNIFORM))
         return turns * max(allowed)
 
     def count(batch, weights, budget):

@@ -156,7 +156,8 @@ def review(
 ) -> Review:
     """Judge each shot against the agent's choice. `volleys` says how many were chosen together each turn."""
     position, steps = Position.of(position, rules), list[Step]()
-    for turn in review_turns(position, agent, volleys=volleys, seed=seed, prior=prior, profile=profile):
+    belief = belief_for(position.rules, agent, prior, profile, before=position)
+    for turn in review_turns(position, belief, agent, volleys, seed):
         steps += turn
         if progress:
             progress(steps[-1].number, len(position.shots))
@@ -165,12 +166,10 @@ def review(
 
 def review_turns(
     position: Position,
+    belief: Belief,
     agent: AgentSpec | None = None,
-    *,
     volleys: Sequence[int] | None = None,
     seed: int = 0,
-    prior: PriorSpec | Belief | None = None,
-    profile: str | None = None,
     start: int = 0,
 ) -> Iterator[list[Step]]:
     """The steps of a review a turn at a time, leaving out the turns that begin before shot `start` + 1."""
@@ -181,7 +180,6 @@ def review_turns(
         volleys = volleys_of(position)
     elif sum(volleys) != ordered or min(volleys) < 1:
         raise InputError(f"the volleys must each have a shot, and add up to the game's {ordered}")
-    belief = belief_for(position.rules, agent, prior, profile, before=position)
     check_possible(position, belief)
     # A search keeps what it has learned. A bot is promised an end to each game, so it starts anew each time.
     make = cache(make_agent) if built_in_name(agent or DEFAULT_AGENT) else make_agent

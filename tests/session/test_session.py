@@ -13,7 +13,6 @@ from sunkcost.opponents.profiles import Profile
 from sunkcost.session.computer import Computer
 from sunkcost.session.play import ENGINE, PERSON, Session
 from sunkcost.session.tally import announcements, tally, untold, worked_out
-from sunkcost.session.watch import Exhibition
 
 SMALL = {"size": "5x5", "fleet": "3,2,2"}
 
@@ -32,13 +31,11 @@ def test_turns_go_as_in_the_arena(turns):
         agents = [make_agent(agent, rules) for agent in ("density", "random")]
         [(_, attacks)] = Contest(rules, ("", ""), (None, None), 1, seed=seed).play(agents, 0, 1)
         arena = [attack.batch.position(0) for attack in attacks]
-        show = Exhibition(rules, ["density", "random"], seed)
-        show.game = Game(tuple(tables(rules).decode(attack.fleets[0]) for attack in attacks[::-1]))
-        while show.game.winner is None:
-            show.step()
-        assert [str(each) for each in arena] == [
-            str(Position(rules, show.game.position(s).shots)) for s in (0, 1)
-        ]
+        players = [Computer(agent, rules, seed, side) for side, agent in enumerate(("density", "random"))]
+        game = Game(tuple(tables(rules).decode(attack.fleets[0]) for attack in attacks[::-1]))
+        while not game.over:
+            game.fire(players[game.mover].volley(game.position(game.mover), game.guns))
+        assert [str(each) for each in arena] == [str(Position(rules, game.position(s).shots)) for s in (0, 1)]
 
 
 @pytest.mark.parametrize("turns", ["single", "again", "salvo"])

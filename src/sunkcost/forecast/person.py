@@ -30,8 +30,9 @@ _STYLES = np.rec.fromrecords(
 """A cell's chance goes with the placements over it, to the power `hunting`, or with a hit open `chasing`."""
 _HABIT = 8.0
 """How much the log of a cell's chance rises if it is beside an open hit, or else of the style's colour."""
-_WHIM = 0.8
-"""The share of a person's shots that fit some other style, so that no single shot says much."""
+_WHIM = (5, 25), (0.85, 0.35)
+"""The share of a person's shots that is put down to whim, after 5 shots and after 25. It starts high so that
+no single shot says much, and falls so that a long record can settle the style."""
 _TURNS = 60
 """The latest, which are all that is weighed."""
 
@@ -46,7 +47,8 @@ class Person(Agent):
             chances = np.exp(scores - np.logaddexp.reduce(scores, axis=2, keepdims=True))
             cells = [shot.cell for shot in shots.shots[starts[0] :]]
             fits = chances[:, np.arange(len(turns)).repeat(np.diff(starts)), cells]
-            logs += np.log((1 - _WHIM) * fits + _WHIM * fits.mean(axis=0)).sum(axis=1)
+            whim = np.interp(len(shots.shots), *_WHIM)
+            logs += np.log((1 - whim) * fits + whim * fits.mean(axis=0)).sum(axis=1)
         self.shares = np.exp(logs - np.logaddexp.reduce(logs))
 
     def begin_game(self, seeds: Array) -> None:

@@ -21,6 +21,7 @@ from sunkcost.game.turns import Turn, passes_turn, shots_in_hand, volley_size, v
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.possible import check_possible
 from sunkcost.notation.html import board_html
+from sunkcost.opponents.learning import believed
 from sunkcost.opponents.placers.registry import hidden_fleet
 from sunkcost.opponents.priors import PriorSpec
 from sunkcost.opponents.profiles import Profile, Sighting
@@ -159,7 +160,7 @@ class Race(OneBoard):
         profile: str | None = None,
     ) -> Prospects:
         """The chance of winning against that agent or a `person`, and the shots that each side needs."""
-        belief = belief_for(self.rules, None, prior, profile, known=self.prior)
+        belief = believed(self.rules, prior or self.prior, profile)
         return self._checked(against, belief)._prospects(belief, seed, WORK)
 
     def swing(
@@ -172,7 +173,7 @@ class Race(OneBoard):
         start: int = 0,
     ) -> Iterator[Swing]:
         """The chance of winning in the `rounds` from `start` on, from fewer games than `prospects`."""
-        belief = belief_for(self.rules, None, prior, profile, before=self.position, known=self.prior)
+        belief = believed(self.rules, prior or self.prior, profile, self.position)
         race = self._checked(against, belief)
         return (race._point(*fired, belief, seed) for fired in self.rounds()[start:])
 
@@ -196,7 +197,7 @@ class Race(OneBoard):
         rounds = [*rounds[: -1 : ceil(len(rounds) * self.rules.cells / _CHART_WORK)], rounds[-1]]
         total = mine + theirs + len(rounds)
 
-        def judged(side: int, prior: Belief) -> Review:
+        def judged(side: int, prior: str | Belief) -> Review:
             def counted(done: int, _: int) -> None:
                 report(side * mine + done, total)
 
@@ -205,7 +206,7 @@ class Race(OneBoard):
                 return Review(())
             return review(self._sides[side], agent, volleys=volleys, seed=seed, prior=prior, progress=counted)
 
-        found = RaceReview(judged(0, belief), judged(1, belief_for(self.rules, None, of_me)), [])
+        found = RaceReview(judged(0, belief), judged(1, of_me), [])
         for fired in rounds:
             found.swing.append(race._point(*fired, belief, seed))
             report(mine + theirs + len(found.swing), total)

@@ -76,9 +76,9 @@ def review(body: ReviewBody) -> Json:
     Ask again with `start` set to `next` until that is null. The totals are those of each part alone:
     they add up, but for `shots_par` and `shots_left`, which are those of its start and its end.
     """
-    game, agent = body.parsed(), body.adviser()
+    game = body.parsed()
     belief = body.belief(game.rules, before=game)
-    turns = review_turns(game, agent, volleys=body.volleys, start=body.start, prior=belief, seed=body.seed)
+    turns = review_turns(game, belief, body.adviser(), body.volleys, body.seed, body.start)
     steps = [step for turn in for_a_second(turns) for step in turn]
     part = Review(tuple(steps)).to_json()
     for step, shown in zip(steps, part["steps"], strict=True):

@@ -11,17 +11,16 @@ from pydantic.json_schema import SkipJsonSchema
 
 from sunkcost.agents.registry import AGENTS, make_agent
 from sunkcost.errors import InputError
-from sunkcost.game import MAX_SHIPS, Rules
+from sunkcost.game import MAX_SHIPS, Game, Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.possible import check_fits
 from sunkcost.inference.sweep import Sweep
 from sunkcost.kernels.sample.fleets import uniform_fleets
 from sunkcost.opponents.placers.registry import hidden_fleet
 from sunkcost.opponents.placers.registry import place as random_fleet
-from sunkcost.session.computer import built_in
+from sunkcost.session.computer import Computer, built_in
 from sunkcost.session.play import Session
 from sunkcost.session.shapes import DRAW, Json, fleet_json, position_json
-from sunkcost.session.watch import Exhibition
 from sunkcost.web.routes import store
 from sunkcost.web.routes.bodies import CELLS, FLEET, Body, Cells, Line, Ruled, Seed, Word, check_room_for
 
@@ -85,13 +84,19 @@ def watch(body: WatchBody) -> Json:
     """
     rules = body.game_rules()
     _check_placing(rules)
-    exhibition = Exhibition(rules, body.agents, body.seed, body.moves)
-    game, moved = exhibition.game, exhibition.step().side
+    # The seed fixes both fleets, so the moves so far are all that it takes to go on.
+    players = [Computer(built_in(agent), rules, body.seed, side) for side, agent in enumerate(body.agents)]
+    game = Game((players[0].hide(), players[1].hide()))
+    game.replay(body.moves)
+    if game.over:
+        raise InputError("the game is over")
+    moved = game.fire(players[game.mover].volley(game.position(game.mover), game.guns)).side
+    heats = {n: players[n].heatmap(game.position(n)) for n in (0, 1) if n == moved or not body.moves}
     sides = [
         {
             "fleet": fleet_json(game.fleets[side]),
             "position": position_json(game.position(side)),
-            "heat": _by_cell(rules, exhibition.heatmap(side)) if side == moved or not body.moves else None,
+            "heat": _by_cell(rules, heats[side]) if side in heats else None,
         }
         for side in (0, 1)
     ]
