@@ -123,6 +123,11 @@ def test_their_shot_may_come_with_its_result_if_that_is_true(cli, monkeypatch):
     )
 
 
+def test_a_refused_line_does_not_draw_the_board_again(cli, monkeypatch):
+    typing(monkeypatch, "Z9", "help")
+    assert cli(f"advise --interactive {FLAGS} --first them --mine", MINE).out.count("Chance of winning") == 1
+
+
 def test_unannounced_sinkings_show_in_the_size_of_their_volleys(cli, monkeypatch):
     prompts = typing(monkeypatch, "m", "m", "m", "B1 B2", "m", "m", "m")
     cli(f"advise --interactive {FLAGS} --turns salvo --feedback silent --seed 1 --mine", MINE)

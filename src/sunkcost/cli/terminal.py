@@ -57,7 +57,7 @@ def advise_game(game: OneBoard, asking: Asking) -> None:
         while not history[-1].game.over:
             now = history[-1]
             if now.race and now.is_their_turn:
-                if drawn is not now:
+                if drawn != now:
                     show(board.own_waters(now.race), *asking.standing(now.race)[1])
                 drawn, prompt = now, _shots_of("Their", now.race.guns, "?")
             else:
