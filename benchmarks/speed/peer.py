@@ -17,7 +17,9 @@ GAMES = {"density": 60_000, "memory": 600_000, "random": 600_000}
 
 def race(checkout):
     """Each of our agents' names, with the games a second and the mean shots of the peer's counterpart."""
-    sources = [path for path in Path(checkout, "src/main/java").rglob("*.java") if path.parent.name != "benchmarks"]
+    sources = [
+        path for path in Path(checkout, "src/main/java").rglob("*.java") if path.parent.name != "benchmarks"
+    ]
     if not sources:
         raise SystemExit(f"{checkout} is not a checkout of the peer")
     with TemporaryDirectory() as folder:

@@ -72,6 +72,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "large boards": _large_boards,
     "volleys": lambda: _play("salvo", "parity", "infogain:sinkings=true", rules="salvo"),
     "other agents": lambda: _play("exact", "rollout", "density"),
+    "whole games": lambda: _play("lattice", "memory", "dial"),
     "luck": lambda: sunkcost.bench("density", rules="russian", games=1, adjusted=True, workers=1),
     "environments": _environments,
 }

@@ -1,6 +1,9 @@
+from collections import Counter
+
 import naive
 import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 import sunkcost
 from sunkcost import Fleet, Position, Referee, Rules
@@ -54,6 +57,12 @@ def test_parity_hunts_on_either_colour_but_only_one_a_game():
         for volley in choices("parity", "", seeds=4, shots=50)
     ]
     assert {frozenset(each) for each in colours} == {frozenset({0}), frozenset({1})}
+
+
+def test_random_takes_the_water_in_every_order_equally_often():
+    rules = Rules.load(size="1x5", fleet="2", blocked="A3")
+    orders = Counter(choices("random", "", seeds=4800, rules=rules, shots=4))
+    assert len(orders) == 24 and chisquare(list(orders.values())).pvalue > 0.001
 
 
 def naive_walk(referee, first):

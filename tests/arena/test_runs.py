@@ -166,9 +166,10 @@ def test_a_newer_or_damaged_run_is_refused(change, words):
         StoredRun("run.db")
 
 
-def test_a_run_stored_by_the_first_release_still_opens(root):
+def test_a_run_stored_by_the_first_release_still_opens(root, caplog):
     run = StoredRun(root / "tests/data/run-format-1.db")
     assert (run.command, run.agents, run.stored) == ("duel", ["random", "density"], 4)
+    assert "when random drew other random numbers" in caplog.text
     assert run.replay(game=3).winner == int(run.result.records["won"][3, 1])
 
 

@@ -5,6 +5,7 @@ import json
 import shlex
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from released.command import HERE, RULES, SHOTS, SMALL, ask, load, run, scratch
 from released.compare import differences
 
 import sunkcost
+from sunkcost.agents.ladder import Random
 from sunkcost.session.play import Session
 from sunkcost.web.app import create_app
 
@@ -146,7 +148,8 @@ def _whole_run(path, contests):
 
 
 def report():
-    printed = ask(f"{LADDER} --out new")
+    with patch.multiple(Random, _step=0.0, batches=0):  # The random numbers of that release.
+        printed = ask(f"{LADDER} --out new")
     assert printed == json.loads(Path("new/report.json").read_text())
     assert not differences(json.loads(Path("report.json").read_text()), printed)
     return {path.name: True for path in Path("new").iterdir()}

@@ -12,6 +12,7 @@ from sunkcost.kernels.core.arrays import copy, copy_rows
 from sunkcost.kernels.core.boards import HIT, LOGGED, MISS, SUNK, UNSHOT, Answer, Boards, narrow
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array, i64, inner, kernel, part, routine
+from sunkcost.kernels.core.loops import each, members
 from sunkcost.kernels.core.rng import mix
 from sunkcost.kernels.core.wrecks import Settler, new_settler, settle_one
 from sunkcost.kernels.play.games import Games, begin, guns, strike
@@ -122,8 +123,25 @@ class _Memory(NamedTuple):
 
     told: Array  # [cells] of LOGGED: the answer to each hit.
     marks: Array
-    allowed: Array  # With `marks`: narrowed by the hits, and only when a sinking has to be read.
+    allowed: Array  # With `marks`: narrowed by the hits, and only when `_close_wreck` will not do.
     settler: Settler
+
+
+@inner
+def _close_wreck(g: Geometry, chase: Chase, memory: _Memory, sinking: int) -> bool:
+    """Close a sinking's hits if it has just one reading. While all have, `settle_one` would do the same."""
+    told, readings, sunk, wreck = memory.told, 0, 0, 0
+    for ship in range(len(g.length)):
+        for w in range(g.through.shape[2] * (told[sinking].ships >> ship & 1)):
+            for placement in members(g.through[g.shape[ship], sinking, w], w):
+                hits = 1
+                for cell in each(g.cells[ship, placement]):
+                    hits += (chase.marks[cell] == HIT) & (told[cell].ships >> ship)
+                if hits == g.length[ship]:
+                    readings, sunk, wreck = readings + 1, ship, placement
+    for cell in each(g.cells[sunk, wreck]):
+        memory.settler.open_hits[cell] &= readings > 1
+    return readings == 1
 
 
 @routine
@@ -180,7 +198,7 @@ def ladder_games(g: Geometry, rung: Rung, games: Games, rows: Array) -> None:
                     if rung.named:
                         for hit in chase.hits[:hits]:
                             remembered[hit] &= memory.told[hit].ships != said.ships
-                    elif rung.remembers:
+                    elif rung.remembers and (known or not _close_wreck(g, chase, memory, cell)):
                         _settle(g, games, chase, memory, known, hits)
                         known = hits
                     _forget(chase, remembered, old)
