@@ -1,10 +1,11 @@
 """The speed of the ensembles and of each source, in games a second on one core."""
 
 from benchmarks.speed import Row, fastest
-from sunkcost import bench
+from benchmarks.speed._baselines import numpy_density
+from sunkcost import bench, place
 
 GAMES = 500
-SLOWEST = 40
+SLOWEST = 2.5
 
 
 def speed(agent):
@@ -12,10 +13,11 @@ def speed(agent):
 
 
 def run():
-    baseline = speed("density")
+    fleets = [place(seed=seed) for seed in range(200)]
+    baseline = len(fleets) / fastest(lambda: numpy_density(fleets), 3)
     for agent in ("cnn", "montecarlo", "infogain", "ensemble-uniform", "ensemble", "ensemble-hunt"):
         games = speed(agent)
-        measured = f"{games:,.0f} games/s, {baseline / games:.1f} times the time of density"
+        measured = f"{games:,.0f} games/s, {baseline / games:.1f} times the time of the NumPy density bot"
         if agent.startswith("ensemble"):
             yield Row(agent, measured, f"at most {SLOWEST} times", baseline / games <= SLOWEST)
         else:

@@ -14,6 +14,7 @@ from sunkcost import Fleet, InputError, Position, Referee, Rules, StoredRun, adv
 from sunkcost import train_forecast as train
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import play_solo
+from sunkcost.arena.seeds import game_seeds
 from sunkcost.forecast import costs, luck
 from sunkcost.forecast.branches import after, possible_answers
 from sunkcost.forecast.model import Model, features, own_path
@@ -25,6 +26,7 @@ from sunkcost.inference.tables import tables
 from sunkcost.kernels.forecast.features import EACH, WHOLE
 from sunkcost.kernels.forecast.network import dense
 from sunkcost.kernels.sample.chain import chances_over
+from sunkcost.opponents.placers.registry import make_placer
 
 SMALL = Rules.load(size="4x4", fleet="3,2")
 EXACT = Budget(count=10**9)
@@ -156,6 +158,15 @@ def test_luck_has_mean_zero_where_exact_odds_are_dear(monkeypatch, touch):
     rules = Rules.load(size="4x5", fleet="3,2,2", touch=touch)
     [score] = bench("density", rules=rules, games=6000, adjusted=True, workers=1).agents
     assert abs(score.luck.mean()) < 3.5 * score.luck.std() / len(score.luck) ** 0.5
+
+
+def test_a_correction_makes_no_wild_game_where_the_unfound_ships_crowd_each_other():
+    rules, game = Rules.load(), np.array([2138])
+    fleets = make_placer("uniform", rules).place(game_seeds(60221, "fleet 0", game), game)
+    played = play_solo(make_agent("exact", rules), game_seeds(60221, "shooter 0", game), fleets).batch
+    terms = played, fleets, rules, Model.load(rules)
+    assert 41 < played.boards.shots[0] + luck.split(*terms).luck[0] < 48
+    assert played.boards.shots[0] + luck.split(*terms, overlaps=False).luck[0] < 0
 
 
 @pytest.mark.parametrize("name", PRESETS)

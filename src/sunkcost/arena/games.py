@@ -23,6 +23,9 @@ class Attack:
     Making one begins the agent's games. The fleets come afterwards, since in a duel agents hide them.
     """
 
+    overlaps = True
+    """As `split` takes it."""
+
     def __init__(self, agent: Agent, seeds: Array) -> None:
         self.agent, self.seeds, self._began = agent, np.asarray(seeds, np.int64), agent.clock()
         self._tables = tables(agent.rules)
@@ -51,7 +54,7 @@ class Attack:
     def split(self) -> Split:
         """The luck in the finished games, and the shots lost."""
         assert self._fair
-        return split(self.batch, self.fleets, self._fair, Model.load(self._fair))
+        return split(self.batch, self.fleets, self._fair, Model.load(self._fair), self.overlaps)
 
     @property
     def forfeited(self) -> Array:

@@ -6,8 +6,11 @@ answers' chances are right. So shots + luck has the mean of the shots, and a goo
 The same idea is behind AIVAT in poker (Burch and others, 2018).
 
 Where exact chances are dear, an estimate that is right on average keeps the mean exact. With few ships the
-quick odds are close, so they serve, and one move in `_ONE_IN` is counted exactly and its correction taken
-that many times. Otherwise a short random walk from the true fleet, itself a fair draw, gives the estimate.
+quick odds serve, and one move in `_ONE_IN` is counted exactly and its correction taken that many times.
+Otherwise a short random walk from the true fleet, itself a fair draw, gives the estimate.
+
+The quick odds must allow for `overlaps` of the unfound ships. Without that they can be out by a quarter where
+little water is left, and the correction makes a wild game. Only gates that were declared so go without.
 """
 
 import logging
@@ -80,11 +83,12 @@ def check_measurable(placer: Placer, label: str) -> None:
         )
 
 
-def split(played: Batch, fleets: Array, rules: Rules, model: Model) -> Split:
+def split(played: Batch, fleets: Array, rules: Rules, model: Model, overlaps: bool = True) -> Split:
     """Of games in which all the fleets that `rules` allow were equally likely."""
     luck, lost = np.zeros(len(played)), np.zeros((len(played), len(PHASES), len(STAGES)))
     for some in np.split(np.arange(len(played)), range(_AT_ONCE, len(played), _AT_ONCE)):
-        for n, (move, lucky, added) in enumerate(account(played.take(some), fleets[some], rules, model)):
+        accounted = account(played.take(some), fleets[some], rules, model, overlaps=overlaps)
+        for n, (move, lucky, added) in enumerate(accounted):
             phase, stage = (move.before[:, _BEST] > 0).astype(int), min(n // 10, len(STAGES) - 1)
             luck[some[move.games]] += lucky
             lost[some[move.games], phase, stage] += added
@@ -92,10 +96,10 @@ def split(played: Batch, fleets: Array, rules: Rules, model: Model) -> Split:
 
 
 def account(
-    played: Batch, fleets: Array, rules: Rules, model: Model, nearly: bool = False
+    played: Batch, fleets: Array, rules: Rules, model: Model, nearly: bool = False, overlaps: bool = True
 ) -> Iterator[tuple[Move, Array, Array]]:
     """Each move, with its games' luck, and what it added to the estimate of their length, luck aside."""
-    for n, move in enumerate(moves(played, fleets, rules, nearly)):
+    for n, move in enumerate(moves(played, fleets, rules, nearly, overlaps)):
         if n == 0:
             now = model.shots_left(move.before)
         values = model.shots_left(move.after)
@@ -105,7 +109,9 @@ def account(
         now[move.games] = then
 
 
-def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> Iterator[Move]:
+def moves(
+    played: Batch, fleets: Array, rules: Rules, nearly: bool = False, overlaps: bool = True
+) -> Iterator[Move]:
     """With `nearly`, and under any belief, the chances are only nearly right: for training only."""
     games, branches = (
         np.arange(len(played)),
@@ -126,7 +132,7 @@ def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> I
         elif nearly and _is_countable(rules):
             chances = odds(batch, effort=CLOSE).placements
         else:
-            chances = _chances(batch, quick.placements[rows], fleets[games], cells)
+            chances = _chances(batch, fleets[games], cells, overlaps)
         answers = possible_answers(batch, cells, chances)
         came = answers[_ANSWER] == said[_ANSWER][answers["game"]]
         said["chance"][answers["game"][came]] = answers["chance"][came]
@@ -137,7 +143,7 @@ def moves(played: Batch, fleets: Array, rules: Rules, nearly: bool = False) -> I
         yield Move(games, before, answers, inputs)
 
 
-def _chances(batch: Batch, quick: Array, fleets: Array, cells: Array) -> Array:
+def _chances(batch: Batch, fleets: Array, cells: Array, overlaps: bool) -> Array:
     """[games, ships, slots]: right on average for the placements over each game's cell."""
     found = odds(batch, SHORT_SWEEP if is_crowded(batch.rules) else SHORT_COUNT)
     seeds = batch.move_seeds(_STREAM)
@@ -145,13 +151,14 @@ def _chances(batch: Batch, quick: Array, fleets: Array, cells: Array) -> Array:
     if not _is_countable(batch.rules):
         chances[dear] = _walked(batch, dear, fleets, cells)
         return chances
-    chances[dear] = quick[dear]
+    if len(dear):
+        chances[dear] = odds(batch.take(dear), CLOSE._replace(overlaps=overlaps)).placements
     if len(few := dear[seeds[dear] % _ONE_IN == 0]):
         distinct, same = batch.take(few).distinct()
         counted = odds(distinct, FULL_COUNT)
         right, missed = counted.placements[same], ~counted.exact[same]
         right[missed] = _walked(batch, few[missed], fleets, cells)
-        chances[few] += _ONE_IN * (right - quick[few])
+        chances[few] += _ONE_IN * (right - chances[few])
     return chances
 
 

@@ -76,6 +76,8 @@ class Gate:
     terms: Terms
     forecast: str | None = None
     """For the adjusted estimator: the hash of the estimate of the shots left."""
+    overlaps: bool = False
+    """For the same: how its luck is measured, as `forecast.luck` explains."""
 
     def __post_init__(self) -> None:
         check_name("gate", self.name)
@@ -83,8 +85,8 @@ class Gate:
     def to_json(self) -> dict[str, Any]:
         pins = {"candidate": asdict(self.candidate), "incumbent": asdict(self.incumbent)}
         place = {"commit": self.commit, "holdout": self.holdout.name, "attempt": self.attempt}
-        forecast = {"forecast": self.forecast} if self.forecast else {}
-        return {"gate": self.name, **pins, **place, **asdict(self.terms), **forecast}
+        luck = {name: getattr(self, name) for name in ("forecast", "overlaps") if getattr(self, name)}
+        return {"gate": self.name, **pins, **place, **asdict(self.terms), **luck}
 
     @staticmethod
     def from_json(entry: Entry, holdout: Holdout) -> "Gate":

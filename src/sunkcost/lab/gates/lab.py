@@ -94,7 +94,8 @@ class Lab:
             check_measurable(make_placer(frozen.placer, frozen.rules), frozen.placer)
             forecast = frozen.forecast
         with self._ledger.locked():
-            gate = Gate(name, *pins, _commit(), frozen, self.read().next_attempt(frozen), terms, forecast)
+            attempt = self.read().next_attempt(frozen)
+            gate = Gate(name, *pins, _commit(), frozen, attempt, terms, forecast, overlaps=bool(forecast))
             self._append(gate.to_json())
         return gate
 

@@ -37,6 +37,7 @@ class Trial(Contest):
     start: int = 0
     max_move_time: float | None = None
     uniform_under: Rules | None = None
+    overlaps: bool = True
 
     def make(self, side: int) -> Agent:
         """Every worker checks its own copy of the agent before that plays."""
@@ -57,6 +58,7 @@ class Trial(Contest):
                 spare = spare or super().make(0)
                 again = self._attack(spare, games)
                 attack.seconds, attack.slowest = again.seconds, again.slowest
+            attack.overlaps = self.overlaps
             yield games, [attack]
 
     def _attack(self, agent: Agent, games: Array) -> Attack:
@@ -147,7 +149,8 @@ def _trials(gate: Gate, seeds: Array, fleets: Array, max_move_time: float | None
     def trial(pin: Pin, *extras: str) -> Trial:
         games = gate.holdout.rules, (pin.spec,), (None,), len(seeds)
         made = Trial(*games, move_time=MOVE_TIME, extras=extras, pin=pin, seeds=seeds, targets=fleets)
-        return replace(made, uniform_under=gate.holdout.uniform_under) if "luck" in extras else made
+        fair = gate.holdout.uniform_under if "luck" in extras else None
+        return replace(made, uniform_under=fair, overlaps=gate.overlaps)
 
     ours, theirs = ESTIMATORS[gate.terms.estimator]
     candidate = replace(trial(gate.candidate, "seconds", "slowest", *ours), max_move_time=max_move_time)
