@@ -12,23 +12,37 @@ from sunkcost.kernels.core.cache import cache_folder, receipt
 from sunkcost.web.app import create_app
 from sunkcost.web.routes import COMPILING
 
-UNUSED = """
-used = {}
-import importlib, pkgutil, sunkcost.kernels as kernels
-from sunkcost.compiling import PARTS
-for part in PARTS.values():
-    part()
-for found in pkgutil.walk_packages(kernels.__path__, "sunkcost.kernels."):
-    for name, each in vars(importlib.import_module(found.name)).items():
-        if hasattr(each, "targetoptions") and not each.targetoptions.get("no_cpython_wrapper"):
-            used.setdefault(name, bool(each.signatures))
-print(*sorted(name for name in used if not used[name]))
+LISTING = """
+import importlib, pkgutil, sunkcost, sunkcost.kernels as kernels
+from sunkcost.compiling import FIRST_ADVICE, PARTS
+every = {
+    name: each
+    for found in pkgutil.walk_packages(kernels.__path__, "sunkcost.kernels.")
+    for name, each in vars(importlib.import_module(found.name)).items()
+    if hasattr(each, "targetoptions") and not each.targetoptions.get("no_cpython_wrapper")
+}
+for call in CALLS:
+    call()
+print(*sorted(f"{name}:{len(each.signatures)}" for name, each in every.items()))
 """
 
 
+def signatures_after(calls):
+    """Each kernel as NAME:COUNT, in a process that made just these calls."""
+    done = subprocess.run(
+        [sys.executable, "-c", LISTING.replace("CALLS", calls)], capture_output=True, text=True
+    )
+    assert done.stdout, done.stderr
+    return done.stdout.split()
+
+
 def test_the_parts_reach_every_kernel():
-    done = subprocess.run([sys.executable, "-c", UNUSED], capture_output=True, text=True)
-    assert done.stdout == "\n", done.stdout + done.stderr
+    assert [each for each in signatures_after("PARTS.values()") if each.endswith(":0")] == []
+
+
+def test_the_parts_of_a_first_advice_compile_just_what_it_needs():
+    needed = signatures_after("[lambda: sunkcost.advise('E5 hit').to_json()]")
+    assert signatures_after("map(PARTS.get, FIRST_ADVICE)") == needed
 
 
 def test_the_command_compiles_what_is_missing(cli, monkeypatch, tmp_path):
@@ -49,11 +63,11 @@ def test_a_cache_from_another_processor_is_not_taken_for_compiled(monkeypatch, t
 
 
 def test_the_server_answers_at_once_and_holds_advice_until_its_kernels_are_ready():
-    COMPILING[:] = ["odds", "priors"]
+    COMPILING[:] = ["odds", "search"]
     with TestClient(create_app(), base_url="http://localhost") as client, ThreadPoolExecutor() as pool:
         advice = pool.submit(client.post, "/api/odds", json={"position": "E5 hit"})
         assert client.get("/").status_code == 200
-        assert client.get("/api/status").json() == {"compiling": ["odds", "priors"]}
+        assert client.get("/api/status").json() == {"compiling": ["odds", "search"]}
         with pytest.raises(TimeoutError):
             advice.result(0.2)
         COMPILING.remove("odds")

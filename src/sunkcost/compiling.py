@@ -10,10 +10,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 import sunkcost
 from sunkcost.errors import InputError
 from sunkcost.kernels.core.cache import is_writable, receipt, unwritable
+
+if TYPE_CHECKING:
+    from sunkcost.inference.batch import Batch
 
 _LATE = "A1 hit A2 hit A3 hit A4 hit A5 sunk C1 hit C2 hit C3 hit C4 sunk E1 hit E2 hit E3 sunk J9 hit"
 
@@ -26,32 +30,29 @@ def _play(*agents: str, rules: str = "classic") -> None:
     sunkcost.bench(*agents, rules=rules, games=1, workers=1)
 
 
-def _choose() -> None:
-    from sunkcost.advice import Advice
-
-    _ = Advice(_position()).cells
-
-
-def _large_boards() -> None:
+def _batch(prior: str) -> "Batch":
     from sunkcost.inference.batch import Batch
+    from sunkcost.opponents.learning import believed
+
+    return Batch.of([_position()]).believing(believed(_position().rules, prior))
+
+
+def _choose() -> None:
+    """Quick odds keep clear of the kernels that the other parts of a first advice are compiling meanwhile."""
+    import numpy as np
+
+    from sunkcost.agents.champion import Champion
+    from sunkcost.forecast.costs import costs
+
+    batch = _batch("stranger")
+    costs(batch, Champion(batch.rules, layouts=0).shoot(batch, np.ones(1, int)))
+
+
+def _try_methods(prior: str, **budget: Any) -> None:
     from sunkcost.inference.effort import Budget
     from sunkcost.inference.odds import odds
 
-    odds(Batch.of([_position()]), effort=Budget(long_count=1, temper=1, populations=2))
-
-
-def _forecast() -> None:
-    import numpy as np
-
-    from sunkcost.agents.lattice import Lattice
-    from sunkcost.forecast.costs import costs
-    from sunkcost.inference.batch import Batch
-    from sunkcost.inference.effort import Effort
-
-    # Quick odds and a volley keep clear of the kernels that other parts are compiling meanwhile.
-    batch = Batch.of([_position()], effort=Effort.ROUGH)
-    costs(batch, np.array([[0, 1]]))
-    Lattice(batch.rules).scores(batch)  # It plays on from a single shot.
+    odds(_batch(prior), Budget(**budget))
 
 
 def _environments() -> None:
@@ -63,20 +64,21 @@ def _environments() -> None:
 
 
 PARTS: dict[str, Callable[[], object]] = {
-    "odds": lambda: sunkcost.posterior(_position()),
+    "odds": lambda: sunkcost.posterior(_position(), prior="stranger"),
     "best shots": _choose,
-    "shots left": _forecast,
+    "priors": lambda: _try_methods("human", sweep=1, count=1),
     "search": lambda: sunkcost.advise(_position(_LATE)).shots_left,
+    "uniform fleets": lambda: sunkcost.advise(_position(), prior="uniform").shots_left,
     "crowded boards": lambda: _play("crowded", "champion:layouts=0", rules="gamepigeon-9"),
-    "priors": lambda: sunkcost.advise(_position(_LATE), prior="human"),
-    "large boards": _large_boards,
+    "large boards": lambda: _try_methods("uniform", long_count=1, temper=1, populations=2),
     "volleys": lambda: _play("salvo", "parity", "infogain:sinkings=true", rules="salvo"),
     "other agents": lambda: _play("exact", "rollout", "density"),
     "whole games": lambda: _play("lattice", "memory", "dial"),
     "luck": lambda: sunkcost.bench("density", rules="russian", games=1, adjusted=True, workers=1),
     "environments": _environments,
 }
-FIRST_ADVICE = ("odds", "best shots", "shots left")
+FIRST_ADVICE = ("odds", "best shots", "priors")
+"""What a default advice needs, in two long parts and a short one, so that two cores end together."""
 
 
 def missing(parts: Iterable[str] = PARTS) -> list[str]:

@@ -151,7 +151,7 @@ def naive_scores(rules, unfound, found, w):
     ],
 )
 def test_scores_follow_the_formula(text, phase):
-    rules = Rules.load(size="9x10")
+    rules = Rules.load(size="11x12")  # More cells than one vector holds.
     position, agent = Position.parse(text, rules), Hunter(rules, read_table(SHIPPED))
     agent.table = np.random.default_rng(0).uniform(-0.05, 0.05, agent.table.shape) + agent.table / 2
     batch = Batch.of([position])

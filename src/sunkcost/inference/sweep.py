@@ -14,11 +14,10 @@ from sunkcost.inference.effort import ADVICE_BYTES
 from sunkcost.inference.tables import pack, tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.sample.meanfield import Corners
-from sunkcost.kernels.sweep.batch import sweep_each
+from sunkcost.kernels.sweep.batch import count_backward, count_forward, lay_out, sweep_each
 from sunkcost.kernels.sweep.draw import draw
-from sunkcost.kernels.sweep.graph import END, build_graph
-from sunkcost.kernels.sweep.passes import backward, forward
-from sunkcost.kernels.sweep.plan import Ranks, make_plan
+from sunkcost.kernels.sweep.graph import END
+from sunkcost.kernels.sweep.plan import Ranks
 
 MOST_WAYS = 2**100
 """Past this, a float's error can reach 2**63, and the exact count is no longer settled."""
@@ -76,11 +75,11 @@ def swept(batch: Batch, weights: Array, budget: int) -> tuple[Array, Array, Arra
     """What `sweep_each` gives. Positions that need little room do not wait for another thread's sweep."""
     given = batch.geometry, ranks(batch.rules), batch.boards, weights
     if budget > SMALL_BYTES and _large_sweep.locked():
-        found = sweep_each(*given, SMALL_BYTES)
+        found = sweep_each(*given, np.empty(SMALL_BYTES // 8))
         if not np.isnan(found[0]).any():
             return found
     with _room_for(budget):
-        return sweep_each(*given, budget)
+        return sweep_each(*given, np.empty(budget // 8))
 
 
 class Sweep:
@@ -88,19 +87,18 @@ class Sweep:
 
     def __init__(self, batch: Batch, game: int = 0, budget: int = ADVICE_BYTES, dtype: type = float) -> None:
         boards, self._weights = batch.boards, np.ones(batch.tables.by_placement(1)[1:])
-        self._plan = make_plan(
-            batch.geometry, ranks(batch.rules), boards.marks[game], boards.allowed[game], self._weights
-        )
+        position = batch.geometry, ranks(batch.rules), boards.marks[game], boards.allowed[game]
         with _room_for(budget):
-            self._graph, fits = build_graph(self._plan, self._weights, budget)
-            self._counts = (
-                forward(self._plan, self._graph, self._weights.astype(dtype)) if fits else np.zeros((1, 1))
-            )
+            plan, graph, fits = lay_out(*position, self._weights, budget)
+            self._counts: Array = np.zeros((graph.heads[-1], plan.tallies) if fits else (1, 1), dtype)
+            if fits:
+                count_forward(plan, graph, self._weights.astype(dtype), self._counts)
+        self._plan, self._graph = plan, graph
         self.ways = self._counts[END, -1]
         """To place the ships, with those of one kind not told apart."""
         self.possible = bool(self.ways > 0)
         if self.possible and dtype is float:
-            backward(self._plan, self._graph, self._weights, self._counts, np.zeros(self._weights.shape))
+            count_backward(plan, graph, self._weights, self._counts)
 
     def draw(self, seeds: Array) -> Array:
         """A fleet for each seed [seeds, ships]."""

@@ -7,13 +7,25 @@ The mean stays the same and most of the noise goes (Rao-Blackwellisation).
 
 import numpy as np
 
-from sunkcost.kernels.core.bits import size, weight_of
+from sunkcost.kernels.core.bits import ONE, size, weight_of
 from sunkcost.kernels.core.boards import Boards
 from sunkcost.kernels.core.geometry import Geometry
-from sunkcost.kernels.core.jit import Array, kernel
-from sunkcost.kernels.core.loops import members
+from sunkcost.kernels.core.jit import Array, Word, inner, kernel
+from sunkcost.kernels.core.loops import members, popcount
 from sunkcost.kernels.sample.chain import lift
 from sunkcost.kernels.sample.smc import sample
+
+
+@inner
+def _add_share(word: Word, w: int, share: float, weights: Array, chances: Array) -> None:
+    """To the placements in word `w` of a set. For many, a flat loop is quicker, as it vectorises."""
+    if popcount(word) < 12:
+        for placement in members(word, w):
+            chances[placement] += share * weights[placement]
+        return
+    for i in range(64):
+        more = share * weights[64 * w + i]
+        chances[64 * w + i] += more if word >> np.uint64(i) & ONE else 0.0
 
 
 @kernel
@@ -26,6 +38,7 @@ def sample_each(
     """
     (games, ships, words), even = boards.allowed.shape, np.empty((0, 0))
     totals, chances, room = np.zeros(games), np.zeros((games, ships, 64 * words)), np.empty(words, np.uint64)
+    ones = np.ones(64 * words)
     for game in range(games):
         marks, allowed = boards.marks[game], boards.allowed[game]
         prior = priors[game] if len(priors) else even
@@ -42,8 +55,5 @@ def sample_each(
                 lift(g, marks, allowed, fleets[n], ship, room)
                 share = weight / totals[game] / (weight_of(room, prior[ship]) if len(prior) else size(room))
                 for w in range(words):
-                    for placement in members(room[w], w):
-                        chances[game, ship, placement] += share * (
-                            prior[ship, placement] if len(prior) else 1.0
-                        )
+                    _add_share(room[w], w, share, prior[ship] if len(prior) else ones, chances[game, ship])
     return totals, chances

@@ -14,7 +14,7 @@ import numpy as np
 
 from sunkcost.kernels.core.arrays import copy
 from sunkcost.kernels.core.bits import ONE, ZERO
-from sunkcost.kernels.core.jit import Array, i64, inner, kernel
+from sunkcost.kernels.core.jit import Array, i64, inner, part
 from sunkcost.kernels.core.loops import popcount
 from sunkcost.kernels.sweep.plan import Plan
 
@@ -123,7 +123,7 @@ def step_weight(plan: Plan, weights: Array, step: int) -> float:
     return weights[kind, plan.steps[step].placement] if kind < len(weights) else weights.dtype.type(1)  # type: ignore[no-any-return]
 
 
-@kernel
+@part
 def build_graph(plan: Plan, weights: Array, budget: int) -> tuple[Graph, bool]:
     """The graph, and whether it and a count for each node and tally fit in `budget` bytes."""
     tallies, words = plan.tallies, len(plan.usable)

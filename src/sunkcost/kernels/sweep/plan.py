@@ -10,7 +10,7 @@ import numpy as np
 
 from sunkcost.kernels.core.bits import bit
 from sunkcost.kernels.core.geometry import Geometry
-from sunkcost.kernels.core.jit import Array, inner, kernel
+from sunkcost.kernels.core.jit import Array, inner, part
 from sunkcost.kernels.core.loops import members
 from sunkcost.kernels.sweep.kinds import find_kinds
 
@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     stride: Array  # [ships + 1]: what a kind adds to the tally.
     tallies: int  # How many there are, or 0 past MOST_TALLIES.
     spare: Array  # [ships + 1, words of tallies]: the tallies that leave a ship of that kind unused.
+    spares: Array  # [ships + 1, tallies]: the same, as 1 and 0.
     usable: Array  # [words]: the cells that the ships still to place can or must cover.
     first: Array  # [cells + 1]: where each rank's steps begin.
     steps: Array  # [steps]: kind and placement.
@@ -48,9 +49,10 @@ def _mark_spare(plan: Plan, kind: int, period: int, run: int) -> None:
     for start in range(0, plan.tallies, period):
         for tally in range(start, start + run):
             plan.spare[kind, tally >> 6] |= bit(tally)
+            plan.spares[kind, tally] = 1
 
 
-@kernel
+@part
 def make_plan(g: Geometry, ranks: Ranks, marks: Array, allowed: Array, weights: Array) -> Plan:
     kind, placed, left, allowed, open_hits = find_kinds(g, marks, allowed, weights)
     ships, cells, words = len(kind), len(marks), ranks.needs.shape[2]
@@ -73,6 +75,7 @@ def make_plan(g: Geometry, ranks: Ranks, marks: Array, allowed: Array, weights: 
         stride,
         tallies,
         np.zeros((ships + 1, (tallies + 63) // 64), np.uint64),
+        np.zeros((ships + 1, tallies), np.int64),
         np.zeros(words, np.uint64),
         first,
         np.empty(steps, _STEP),
