@@ -13,7 +13,7 @@ from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.boards import HIT, UNSHOT
 from sunkcost.opponents import priors
 from sunkcost.opponents.placers.base import Placer
-from sunkcost.opponents.placers.weighted import draw
+from sunkcost.opponents.placers.habits import draw
 
 IMAGINED = 10
 """Shots at the average hit rate with which each cell starts; Nebuchadnezzar's number."""

@@ -83,55 +83,27 @@ class Step:
         return {**named, **{name: getattr(self, name) for name in figures}}
 
 
-@dataclass(frozen=True)
 class Review:
-    steps: tuple[Step, ...]
+    """Some steps, and their totals in shots and in hits."""
+
+    def __init__(self, steps: tuple[Step, ...]) -> None:
+        self.steps = steps
+        self.shots_par = steps[0].shots_left if steps else 0.0
+        self.shots_lost = sum(step.shots_lost for step in steps)
+        self.shots_luck = sum(step.shots_luck for step in steps)
+        self.shots_left = round(self.shots_par + self.shots_lost - self.shots_luck - len(steps), 9) + 0.0
+        """After the last step: 0 in a finished game."""
+        self.hits = sum(step.shot.result != "miss" for step in steps)
+        self.par = sum(step.chance + step.loss for step in steps)
+        self.given_away = sum(step.loss for step in steps)
+        self.accuracy = 1 - self.given_away / self.par if self.par else 1.0
+        """The share of par that the player's choices kept."""
+        self.luck = sum(step.luck for step in steps)
+        self.luck_sd = math.sqrt(sum(step.chance * max(1 - step.chance, 0) for step in steps))
 
     def worst(self, count: int = 5) -> list[Step]:
         """The marked shots that lost most."""
         return sorted((step for step in self.steps if step.grade), key=lambda step: -step.shots_lost)[:count]
-
-    @property
-    def shots_par(self) -> float:
-        return self.steps[0].shots_left if self.steps else 0.0
-
-    @property
-    def shots_lost(self) -> float:
-        return sum(step.shots_lost for step in self.steps)
-
-    @property
-    def shots_luck(self) -> float:
-        return sum(step.shots_luck for step in self.steps)
-
-    @property
-    def shots_left(self) -> float:
-        """After the last step: 0 in a finished game."""
-        return round(self.shots_par + self.shots_lost - self.shots_luck - len(self.steps), 9) + 0.0
-
-    @property
-    def hits(self) -> int:
-        return sum(step.shot.result != "miss" for step in self.steps)
-
-    @property
-    def par(self) -> float:
-        return sum(step.chance + step.loss for step in self.steps)
-
-    @property
-    def given_away(self) -> float:
-        return sum(step.loss for step in self.steps)
-
-    @property
-    def accuracy(self) -> float:
-        """The share of par that the player's choices kept."""
-        return 1 - self.given_away / self.par if self.par else 1.0
-
-    @property
-    def luck(self) -> float:
-        return sum(step.luck for step in self.steps)
-
-    @property
-    def luck_sd(self) -> float:
-        return math.sqrt(sum(step.chance * max(1 - step.chance, 0) for step in self.steps))
 
     def to_json(self) -> dict[str, Any]:
         totals = ("hits", "par", "given_away", "accuracy", "luck", "luck_sd")
@@ -214,9 +186,7 @@ def _judged(found: Advice, shots: Sequence[Shot]) -> list[Step]:
     before, chances = found.posterior.position, found.posterior.grid.ravel()
     fired, chosen = {shot.cell for shot in shots}, set(found.cells)
     # Cells in both volleys stand for themselves; the others pair off in order of chance.
-    others = (
-        sorted(each, key=lambda cell: (chances[cell], cell)) for each in (fired - chosen, chosen - fired)
-    )
+    others = (sorted(each, key=lambda c: (chances[c], c)) for each in (fired - chosen, chosen - fired))
     instead, volleys = dict(zip(*others, strict=False)), [sorted(chosen)]
     for ours, theirs in instead.items():
         volleys.append([ours if cell == theirs else cell for cell in volleys[-1]])

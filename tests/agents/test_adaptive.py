@@ -13,8 +13,8 @@ from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.opponents.learning import Opponent
+from sunkcost.opponents.placers.habits import draw
 from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.opponents.placers.weighted import draw
 from sunkcost.opponents.searches import searching_shots
 
 RULES = Rules.load()

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 import sunkcost
 from sunkcost import Position, Rules
-from sunkcost.agents.lattice import Hunter
-from sunkcost.agents.lattice_weights import SHIPPED, read_table
+from sunkcost.agents.lattice import SHIPPED, Hunter, read_table
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import CLOSE, Effort
 from sunkcost.inference.odds import odds

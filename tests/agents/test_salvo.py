@@ -4,9 +4,7 @@ import pytest
 
 import sunkcost
 from sunkcost import InputError, Position, Rules
-from sunkcost.agents import volleys
-from sunkcost.agents.salvo import POLICIES, Salvo
-from sunkcost.agents.volleys import Premiums
+from sunkcost.agents.salvo import POLICIES, Premiums, Salvo
 from sunkcost.game.presets import PRESETS
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Budget
@@ -54,7 +52,9 @@ def test_a_single_shot_is_the_one_worth_most(seed):
     position, premiums = small_position(seed), Premiums(*np.random.default_rng(seed).uniform(0.5, 1, 5) * 2)
     premiums = premiums._replace(widening=0.2)
     batch, layouts = Batch.of([position]), naive.layouts_of(position)
-    ((cell,),) = volleys.choose(batch, odds(batch).placements, np.ones(1, int), premiums)
+    agent = Salvo(position.rules)
+    agent.policy = premiums
+    ((cell,),) = agent.aim(batch, odds(batch).placements, np.ones(1, int))
     worths = {cell: naive_worth(position, layouts, [cell], premiums, 1) for cell in position.unshot}
     assert worths[cell] == pytest.approx(max(worths.values()))
 

@@ -13,8 +13,7 @@ import sunkcost
 from sunkcost import Fleet, Position, Prior, Referee, Rules
 from sunkcost.agents.adaptive import Adaptive
 from sunkcost.agents.champion import Champion
-from sunkcost.agents.lattice import Hunter
-from sunkcost.agents.lattice_weights import SHIPPED, read_table
+from sunkcost.agents.lattice import SHIPPED, Hunter, read_table
 from sunkcost.agents.registry import make_agent
 from sunkcost.agents.rollout import cross_fit
 from sunkcost.arena.games import play_solo

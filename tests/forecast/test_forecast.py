@@ -154,7 +154,7 @@ def test_luck_sums_to_zero_over_every_layout_whatever_the_estimate(agent, change
 
 @pytest.mark.parametrize("touch", ["any", "none"])
 def test_luck_has_mean_zero_where_exact_odds_are_dear(monkeypatch, touch):
-    monkeypatch.setattr(luck, "SHORT_COUNT", Budget(count=1))
+    monkeypatch.setattr("sunkcost.inference.effort.SHORT_COUNT", Budget(count=1))
     rules = Rules.load(size="4x5", fleet="3,2,2", touch=touch)
     [score] = bench("density", rules=rules, games=6000, adjusted=True, workers=1).agents
     assert abs(score.luck.mean()) < 3.5 * score.luck.std() / len(score.luck) ** 0.5

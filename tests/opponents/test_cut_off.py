@@ -25,8 +25,8 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.tables import tables
 from sunkcost.opponents.learning import Opponent
 from sunkcost.opponents.new_fleets import NewFleets
+from sunkcost.opponents.placers.habits import draw
 from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.opponents.placers.weighted import draw
 
 RULES, SMALL = Rules.load(), Rules.load(size="6x6", fleet="3,2,2")
 QUICK = "adaptive:layouts=0"

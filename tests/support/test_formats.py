@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sunkcost import InputError, Lab, Rules, tune_lattice
-from sunkcost.agents.lattice_weights import SHIPPED, read_table
+from sunkcost.agents.lattice import SHIPPED, read_table
 from sunkcost.lab.gates.ledger import Ledger
 
 TABLE = json.loads(SHIPPED.read_text())

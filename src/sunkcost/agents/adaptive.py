@@ -24,10 +24,8 @@ class Adaptive(Agent):
     ) -> None:
         super().__init__(rules)
         self.champion, self._prior = Champion(rules, layouts=layouts), make_prior(prior, rules)
-        self.lanes, self.files = (
-            min(self.champion.lanes, 200),
-            (*self.champion.files, *self.champion.habits_policy.files, HUMAN_FILE),
-        )
+        self.lanes = min(self.champion.lanes, 200)
+        self.files = (*self.champion.files, *self.champion.habits_policy.files, HUMAN_FILE)
         check_known(profile, rules)
         self.expect(profile)
 
@@ -59,12 +57,12 @@ class Adaptive(Agent):
 
     def end_game(self, won: Array, revealed: Array) -> None:
         self._revealed = list(revealed.copy())
-        for lane in np.flatnonzero(revealed[:, 0] < 0):
+        for lane in np.flatnonzero(revealed[:, 0] < 0).tolist():
             fired = self._own and self._own.boards.shots[lane]
-            self._revealed[lane] = self._own.take(np.array([lane])) if self._own and fired else None
+            self._revealed[lane] = self._own.take([lane]) if self._own and fired else None
 
     def scores(self, batch: Batch) -> Array:
-        games = (batch.take(np.array([game])) for game in range(len(batch)))
+        games = (batch.take([game]) for game in range(len(batch)))
         return np.concatenate([self.champion.scores(self._informed(game)) for game in games])
 
     def shoot(self, batch: Batch, counts: Array) -> Array:

@@ -4,31 +4,24 @@ from pathlib import Path
 
 import numpy as np
 
-from sunkcost.agents import network, volleys
+from sunkcost.agents import network
 from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Density
-from sunkcost.agents.lattice import on_lattice
-from sunkcost.agents.lattice_weights import SHIPPED, read_table
+from sunkcost.agents.lattice import SHIPPED, on_lattice, read_table
 from sunkcost.agents.policy import Policy, choose_policies, hunts_on_lattice
+from sunkcost.agents.salvo import Salvo
 from sunkcost.agents.search import CANDIDATES, Search
 from sunkcost.agents.setting import mirrors, setting
 from sunkcost.errors import within
 from sunkcost.game import Rules, volley_size
+from sunkcost.inference import effort
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import (
-    CLOSE,
-    Budget,
-    Effort,
-    exact_only,
-    for_shots,
-    for_volleys,
-    has_few_covers,
-    is_crowded,
-)
+from sunkcost.inference.effort import Budget, Effort, has_few_covers, is_crowded
 from sunkcost.inference.layouts import sizes
 from sunkcost.inference.odds import odds
 from sunkcost.inference.result import Odds
 from sunkcost.kernels.core.jit import Array
+from sunkcost.kernels.core.wrecks import settle
 from sunkcost.kernels.policy.quick import quick_scores
 from sunkcost.opponents.priors import HUMAN_FILE, PriorSpec, make_prior
 
@@ -78,7 +71,7 @@ class Champion(Agent):
 
     def odds(self, batch: Batch) -> Odds:
         quick = self.effort if batch.is_uniform else Effort.BULK
-        return odds(batch, for_shots(batch.effort, self.rules, quick))
+        return odds(batch, effort.for_shots(batch.effort, self.rules, quick))
 
     def scores(self, batch: Batch) -> Array:
         batch = self._informed(batch)
@@ -100,7 +93,7 @@ class Champion(Agent):
     def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
         if counts.max() == volley_size(self.rules) == 1:
             return super().aim(batch, chances, counts)
-        return volleys.choose(batch, chances, counts, volleys.Premiums())
+        return Salvo(self.rules).aim(batch, chances, counts)
 
     def rank(self, batch: Batch, chances: Array) -> Array:
         scores = self.refined(self.policy, batch, chances, self.quick_scores(batch, chances))
@@ -123,7 +116,7 @@ class Champion(Agent):
         """[games]: whether a position seems small enough to search."""
         if batch.undecided or not self.search.layouts:
             return np.zeros(len(batch), bool)
-        counted = exact_only(batch.tables) if batch.effort is Effort.ADVICE else self.effort
+        counted = effort.exact_only(batch.tables) if batch.effort is Effort.ADVICE else self.effort
         found = self.odds(batch) if batch.is_uniform else odds(batch.uniform, counted)
         return np.asarray(sizes(found) <= self.search.layouts / batch.haste)
 
@@ -131,7 +124,7 @@ class Champion(Agent):
         """The `chosen` volleys, with the search's shot in place of each single one that it reaches."""
         single = counts == 1
         if volley_size(self.rules) > 1:  # The search saves shots, and would put off silencing a gun for that.
-            single &= volleys.ships_afloat(batch) == 1
+            single &= settle(batch.geometry, batch.boards).afloat.sum(axis=1) == 1
         games = np.flatnonzero(single & self.reaches(batch))
         for game, choice in self.search.choose(batch, games):
             chosen[game, 0] = choice.cell
@@ -141,5 +134,5 @@ class Champion(Agent):
 
 def _effort(rules: Rules) -> Effort | Budget:
     if volley_size(rules) > 1 and not is_crowded(rules):
-        return for_volleys()
-    return CLOSE if has_few_covers(rules) and rules.touch != "none" else Effort.BULK
+        return effort.for_volleys()
+    return effort.CLOSE if has_few_covers(rules) and rules.touch != "none" else Effort.BULK

@@ -1,24 +1,48 @@
 """The quickest strong agent: a policy for each kind of rules, with no network and no search."""
 
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Exact
 from sunkcost.agents.crowded import Crowded
-from sunkcost.agents.lattice_weights import SHIPPED, read_table
 from sunkcost.agents.salvo import Salvo
 from sunkcost.agents.setting import mirrors, setting
+from sunkcost.errors import InputError
 from sunkcost.game import Rules, fires_volleys
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Effort, for_shots, has_few_covers, is_crowded
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
+from sunkcost.kernels.count.exact import MOST_FREE
 from sunkcost.kernels.play.games import Games
 from sunkcost.kernels.play.lattice import OPENINGS, lattice_games
-from sunkcost.kernels.policy.lattice import lattice_scores
+from sunkcost.kernels.policy.lattice import WEIGHTS, lattice_scores
 from sunkcost.kernels.policy.quick import Quick, quick_scores
+from sunkcost.support.folders import DATA
+from sunkcost.support.formats import Format
+
+SHIPPED = DATA / "lattice.json"
+TABLE_SHAPE = (2, MOST_FREE, len(WEIGHTS))
+"""A table of zeros plays the likeliest cell."""
+_Weight = Annotated[float, Field(gt=-50, lt=50)]
+_ByShips = Annotated[list[_Weight], Field(min_length=TABLE_SHAPE[1], max_length=TABLE_SHAPE[1])]
+
+
+class TableFile(Format):
+    KIND = "weights from `sunkcost tune-lattice`"
+
+    weights: dict[str, Annotated[list[_ByShips], Field(min_length=2, max_length=2)]]
+
+
+def read_table(path: str | Path) -> Array:
+    weights = TableFile.read(path).weights
+    if missing := [name for name in WEIGHTS if name not in weights]:
+        raise InputError(f"cannot open {path} as {TableFile.KIND}: it lacks the weight {missing[0]!r}")
+    return np.stack([weights[name] for name in WEIGHTS], axis=-1)
 
 
 def suits_lattice(rules: Rules) -> bool:

@@ -61,9 +61,8 @@ def candidates(
     g, more = (batch.geometry, []) if traits is None else (empty_board(rules, "none").geometry, [traits])
     seen: Views = look(g, lattices(rules), _windows(rules), batch.boards, chances, scores, cells)
     spare = (shots_in_hand(rules, fired) - seen.whole[:, 0]).astype(np.float32)
-    return cells, Inputs(
-        np.column_stack([seen.whole, seen.own[:, 0], spare, *more]), seen.own - seen.own[:, :1], seen.around
-    )
+    whole = np.column_stack([seen.whole, seen.own[:, 0], spare, *more])
+    return cells, Inputs(whole, seen.own - seen.own[:, :1], seen.around)
 
 
 def _unrepeated(batch: Batch, scores: Array) -> Array:

@@ -92,11 +92,8 @@ class Policy:
         return Policy(stored.numbers, stored.layers(), stored.habits, (path,))
 
     def stored(self, rules: Rules, **notes: object) -> PolicyFile:
-        names = {
-            "version": PolicyFile.VERSION,
-            "name": policy_name(rules, self.habits),
-            "shapes": len(set(rules.shapes)),
-        }
+        name, shapes = policy_name(rules, self.habits), len(set(rules.shapes))
+        names = {"version": PolicyFile.VERSION, "name": name, "shapes": shapes}
         learned = {"numbers": self.numbers, "network": layers.encode(self.layers)}
         return PolicyFile.model_validate(names | notes | learned)
 

@@ -136,8 +136,7 @@ def unlabelled(spec: str) -> str:
 
 def split_label(spec: str) -> tuple[str, str]:
     """`NAME=SPEC` in its parts. An `=` among options, or in the path of a file that exists, is no label's."""
-    found = re.fullmatch(rf"((?!exec:).+?)=({PREFIX}.+)", spec, re.DOTALL) or re.fullmatch(
-        r"([^=:]+)=(.+)", spec
-    )
+    submitted = re.fullmatch(rf"((?!exec:).+?)=({PREFIX}.+)", spec, re.DOTALL)
+    found = submitted or re.fullmatch(r"([^=:]+)=(.+)", spec)
     file, _ = split_class_spec(spec) or (spec, "")
     return (found[1], found[2]) if found and not os.path.exists(local_path(file)) else ("", spec)  # noqa: PTH110

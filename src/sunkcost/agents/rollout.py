@@ -7,7 +7,7 @@ drawn fleets are split into two folds: each fold nominates a shot, and the other
 import numpy as np
 
 from sunkcost.agents.basic import Exact
-from sunkcost.agents.lattice_weights import TABLE_SHAPE
+from sunkcost.agents.lattice import TABLE_SHAPE
 from sunkcost.agents.setting import setting
 from sunkcost.errors import InputError, within
 from sunkcost.game import Rules
@@ -63,8 +63,8 @@ class Rollout(Exact):
         if batch.undecided or not batch.is_uniform:
             return volleys
         layouts = odds(batch, count_up_to(self.layouts)).totals
-        for game in np.flatnonzero((layouts > 1) & (layouts <= self.layouts) & (counts == 1)):
-            volleys[game, 0] = self._improve(batch.take(np.array([game])), volleys[game, 0])
+        for game in np.flatnonzero((layouts > 1) & (layouts <= self.layouts) & (counts == 1)).tolist():
+            volleys[game, 0] = self._improve(batch.take([game]), volleys[game, 0])
         return volleys
 
     def _improve(self, one: Batch, base: int) -> int:

@@ -1,16 +1,31 @@
-"""Volleys chosen as a whole. The policies share their odds, and differ only in what they value."""
+"""Volleys chosen as a whole, by what hits are worth. `kernels.policy.volley` explains it."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from sunkcost.agents import volleys
 from sunkcost.agents.base import Agent
-from sunkcost.agents.volleys import Premiums
 from sunkcost.errors import unknown, within
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import VOLLEY_SAMPLES, for_shots, for_volleys
 from sunkcost.inference.odds import odds, per_ship_density
 from sunkcost.kernels.core.jit import Array
+from sunkcost.kernels.policy.volley import joint_volleys
+
+_USUAL, _WIDEST = 3, 5
+"""Shots in a volley."""
+
+
+class Premiums(NamedTuple):
+    """Every hit is worth 1, and some are worth more. Tuning these on duels gained nothing to speak of."""
+
+    finding: float = 1.8  # A ship's first hit.
+    aiming: float = 0.5  # Its second.
+    sinking: float = 1.5  # Its last.
+    widening: float = 0.35  # Added to finding and sinking for each shot in the volley above the usual.
+    urgency: float = 1.0  # Gains on a ship that is already hit count this many times.
+
 
 POLICIES = {
     "balanced": Premiums(),
@@ -47,4 +62,9 @@ class Salvo(Agent):
         return chosen
 
     def aim(self, batch: Batch, chances: Array, counts: Array) -> Array:
-        return volleys.choose(batch, chances, counts, self.policy)
+        g, premiums, seeds = batch.geometry, self.policy, batch.move_seeds()
+        lengths, hits = g.length[:, None], np.arange(g.length.max() + 1)
+        wide = premiums.widening * (np.minimum(counts, _WIDEST) - _USUAL)[:, None, None]
+        worth = hits + (premiums.finding + wide) * (hits >= 1) + premiums.aiming * (hits >= 2) * (lengths > 2)
+        worth += (premiums.sinking + wide) * (hits >= lengths)
+        return joint_volleys(g, batch.boards.marks, chances, worth, premiums.urgency, counts, seeds)

@@ -11,7 +11,6 @@ from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.layouts import Listed, every_layout
-from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import Quick
 from sunkcost.kernels.search.lookahead import look_ahead
@@ -63,7 +62,8 @@ class Search:
 
     def shots_left(self, batch: Batch, game: int) -> float:
         """The quick policy's mean, whatever the limit. NaN if the position has too many layouts."""
-        if not (hits := _hits_left(batch, game)):
+        hits = int(batch.hits_left[game])
+        if not hits:
             return 0.0
         listed = every_layout(batch, game, self.layouts)
         return hits + self.cost(batch, game, listed, NO_LIMIT) if listed else np.nan
@@ -82,13 +82,9 @@ class Search:
 def spare_misses(batch: Batch, game: int) -> int:
     """Those that the limit allows. Where it cannot be missed, or cannot be met, shots count again."""
     rules = batch.rules
-    spare = (rules.limit or rules.water) - int(batch.boards.shots[game]) - _hits_left(batch, game)
+    spare = (rules.limit or rules.water) - int(batch.boards.shots[game] + batch.hits_left[game])
     return spare if spare >= 0 and _has_limit(rules) else NO_LIMIT
 
 
 def _has_limit(rules: Rules) -> bool:
     return (rules.limit or rules.water) < rules.water
-
-
-def _hits_left(batch: Batch, game: int) -> int:
-    return batch.rules.ship_cells - int(np.count_nonzero(batch.boards.marks[game] >= HIT))

@@ -21,10 +21,8 @@ _NEIGHBOURS = ((0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3))
 def setting(rules: Rules) -> Setting:
     t, (letters, numbers) = tables(rules), rules.size
     g, lengths = t.geometry, np.unique(t.geometry.length)
-    span, margin = (
-        WIDTH * ceil(rules.cells / WIDTH),
-        LINE * ceil(max(lengths[-1], REACH + 1) * numbers / LINE),
-    )
+    span = WIDTH * ceil(rules.cells / WIDTH)
+    margin = LINE * ceil(max(lengths[-1], REACH + 1) * numbers / LINE)
     cells = np.arange(span)
     row, column = np.divmod(cells, numbers)
     lattice = (_slants(rules, cells) % lengths[:, None, None])[:, :, None] == np.arange(lengths[-1])[:, None]

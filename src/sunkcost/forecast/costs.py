@@ -17,8 +17,9 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import split
 from sunkcost.inference.effort import Effort, has_few_covers
-from sunkcost.inference.odds import can_blend, odds
+from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import unpack
+from sunkcost.inference.ways import can_blend
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 
@@ -72,9 +73,8 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
         # No odds under this belief are quick enough for all of a volley's outcomes.
         start, model = start.uniform, Model.load(rules)
     now = _Outcomes(start, found.placements[case], shares[case], volley, np.zeros(len(case), bool))
-    most = min(
-        max(_CHANCES // (found.placements[0].size * shots), 4), _OUTCOMES // (1 if start.is_uniform else 5)
-    )
+    affordable = max(_CHANCES // (found.placements[0].size * shots), 4)
+    most = min(affordable, _OUTCOMES // (1 if start.is_uniform else 5))
     for cells in volleys.T:
         now, hit = _fire(now, cells[now.volley], most)
         now = now._replace(struck=now.struck | hit)
@@ -126,7 +126,7 @@ def _with_old_fleets(batch: Batch, model: Model) -> Array:
 
 def _played_on(now: _Outcomes, volleys: int, model: Model, policy: Agent, depth: int) -> Array:
     """As `_estimated`, with the policy playing `depth` moves first."""
-    afloat = np.flatnonzero((now.batch.boards.marks >= HIT).sum(axis=1) < now.batch.rules.ship_cells)
+    afloat = np.flatnonzero(now.batch.hits_left > 0)
     if not depth or not len(afloat):
         return _estimated(now, volleys, model)
     now = now.take(afloat)

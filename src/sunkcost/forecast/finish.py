@@ -13,9 +13,7 @@ from sunkcost.forecast.playout import FEWEST_GAMES, Playout, affordable, drawn, 
 from sunkcost.game import shots_in_hand, volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cases import Cases, split
-from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
-from sunkcost.kernels.core.rng import derive
 
 _POPULATIONS = FEWEST_GAMES
 _WORK = 2 * 10**7
@@ -34,14 +32,14 @@ def finish(position: Batch, volley: list[int]) -> Finish:
     rules, fired = position.rules, int(position.boards.shots[0])
     if rules.limit is None:
         return Finish(None, None)
-    needed = rules.ship_cells - int((position.boards.marks >= HIT).sum())
+    needed = int(position.hits_left[0])
     if fired + needed > rules.limit or not needed or rules.limit >= rules.water:
         return Finish(float(fired + needed <= rules.limit))
     cases = split(position, by_name=True)
     games = affordable(position, len(cases.games), _WORK)
     if position.is_uniform and (few := listed(cases, games)):
         return Finish(float(np.average(_play(position, cases, few.fleets, volley), weights=few.weights)))
-    seeds = derive(position.seeds.repeat(_POPULATIONS), np.arange(_POPULATIONS)).tolist()
+    seeds = position.streams(_POPULATIONS).tolist()
     pools = [found for seed in seeds if (found := drawn(cases, games // _POPULATIONS, seed))]
     if len(pools) < 2:
         return Finish(None, None)
@@ -49,9 +47,8 @@ def finish(position: Batch, volley: list[int]) -> Finish:
     rates = _play(position, cases, fleets, volley).reshape(len(pools), -1).mean(axis=1)
     shares = totals / totals.sum()
     # Games that all end alike do not show that no other end can come.
-    return Finish(
-        float(shares @ rates), float(max(rates.std(ddof=1) * np.linalg.norm(shares), 1 / len(fleets)))
-    )
+    error = max(rates.std(ddof=1) * np.linalg.norm(shares), 1 / len(fleets))
+    return Finish(float(shares @ rates), float(error))
 
 
 def _play(position: Batch, cases: Cases, fleets: Array, first: list[int]) -> Array:

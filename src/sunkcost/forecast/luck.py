@@ -25,17 +25,9 @@ from sunkcost.errors import InputError, quoted
 from sunkcost.forecast.branches import after, possible_answers
 from sunkcost.forecast.model import Model, features
 from sunkcost.game import Rules, describe
+from sunkcost.inference import effort
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import (
-    CHECK,
-    CLOSE,
-    FULL_COUNT,
-    SHORT_COUNT,
-    SHORT_SWEEP,
-    Effort,
-    has_few_covers,
-    is_crowded,
-)
+from sunkcost.inference.effort import Effort, has_few_covers, is_crowded
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.branch import BRANCH
@@ -113,10 +105,8 @@ def moves(
     played: Batch, fleets: Array, rules: Rules, nearly: bool = False, overlaps: bool = True
 ) -> Iterator[Move]:
     """With `nearly`, and under any belief, the chances are only nearly right: for training only."""
-    games, branches = (
-        np.arange(len(played)),
-        replace(Batch.empty(rules, played.seeds), beliefs=played.beliefs),
-    )
+    games = np.arange(len(played))
+    branches = replace(Batch.empty(rules, played.seeds), beliefs=played.beliefs)
     quick = odds(branches, Effort.ROUGH)
     inputs = features(quick)
     for n in range(played.boards.shots.max()):
@@ -130,7 +120,7 @@ def moves(
         if not batch.is_uniform:
             chances = _corrected(batch, quick.placements[rows])
         elif nearly and _is_countable(rules):
-            chances = odds(batch, effort=CLOSE).placements
+            chances = odds(batch, effort.CLOSE).placements
         else:
             chances = _chances(batch, fleets[games], cells, overlaps)
         answers = possible_answers(batch, cells, chances)
@@ -145,17 +135,17 @@ def moves(
 
 def _chances(batch: Batch, fleets: Array, cells: Array, overlaps: bool) -> Array:
     """[games, ships, slots]: right on average for the placements over each game's cell."""
-    found = odds(batch, SHORT_SWEEP if is_crowded(batch.rules) else SHORT_COUNT)
+    found = odds(batch, effort.SHORT_SWEEP if is_crowded(batch.rules) else effort.SHORT_COUNT)
     seeds = batch.move_seeds(_STREAM)
     chances, dear = found.placements, np.flatnonzero(~found.exact)
     if not _is_countable(batch.rules):
         chances[dear] = _walked(batch, dear, fleets, cells)
         return chances
     if len(dear):
-        chances[dear] = odds(batch.take(dear), CLOSE._replace(overlaps=overlaps)).placements
+        chances[dear] = odds(batch.take(dear), effort.CLOSE._replace(overlaps=overlaps)).placements
     if len(few := dear[seeds[dear] % _ONE_IN == 0]):
         distinct, same = batch.take(few).distinct()
-        counted = odds(distinct, FULL_COUNT)
+        counted = odds(distinct, effort.FULL_COUNT)
         right, missed = counted.placements[same], ~counted.exact[same]
         right[missed] = _walked(batch, few[missed], fleets, cells)
         chances[few] += _ONE_IN * (right - chances[few])
@@ -165,7 +155,7 @@ def _chances(batch: Batch, fleets: Array, cells: Array, overlaps: bool) -> Array
 def _corrected(batch: Batch, quick: Array) -> Array:
     """Quick odds under beliefs, of which some are checked by samples."""
     if len(few := np.flatnonzero(batch.move_seeds(_STREAM) % _ONE_IN == 0)):
-        sampled = odds(batch.take(few), CHECK)
+        sampled = odds(batch.take(few), effort.CHECK)
         errors = (sampled.placements - quick[few]) * (sampled.totals > 0)[:, None, None]
         quick[few] += _ONE_IN * errors
     return quick
@@ -175,13 +165,12 @@ def _walked(batch: Batch, games: Array, fleets: Array, cells: Array) -> Array | 
     if not len(games):
         return 0.0
     some = batch.take(games)
-    return chances_over(
-        some.geometry, some.boards, fleets[games], cells[games], _ROUNDS, some.move_seeds(_STREAM)
-    )
+    seeds = some.move_seeds(_STREAM)
+    return chances_over(some.geometry, some.boards, fleets[games], cells[games], _ROUNDS, seeds)
 
 
 @lru_cache(maxsize=8)
 def _is_countable(rules: Rules) -> bool:
     """Whether the quick odds are close, and a count can check them from the first move on."""
     close = has_few_covers(rules) and rules.touch != "none"
-    return close and bool(odds(Batch.empty(rules, np.zeros(1)), FULL_COUNT).exact[0])
+    return close and bool(odds(Batch.empty(rules, np.zeros(1)), effort.FULL_COUNT).exact[0])

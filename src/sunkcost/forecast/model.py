@@ -53,9 +53,8 @@ def features(found: Odds) -> Array:
     cleared = (shapes[..., :_STATES].sum(axis=2) * _margins(rules)).sum(axis=1)
     hunt *= np.exp(-cleared / np.maximum(whole[:, WHOLE.index("open")], 1))
     finishing = unfound.sum(axis=1) / 2 + whole[:, WHOLE.index("doubt")]
-    return np.column_stack(
-        [whole[:, 0] + hunt + finishing, whole, shapes.reshape(len(whole), -1), found.traits]
-    )
+    rough = whole[:, 0] + hunt + finishing
+    return np.column_stack([rough, whole, shapes.reshape(len(whole), -1), found.traits])
 
 
 class ModelFile(Format):
@@ -73,9 +72,8 @@ class ModelFile(Format):
         return self
 
     def layers(self) -> list[Array]:
-        return layers.decode(
-            self.weights, [(inputs + 1, outputs) for inputs, outputs in pairwise(self.widths)]
-        )
+        shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(self.widths)]
+        return layers.decode(self.weights, shapes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,14 +109,13 @@ class Model:
 
     def shots_left(self, inputs: Array) -> Array:
         """[games], from their `features`."""
-        rough, hits_left, values = inputs[:, 0], inputs[:, 1], inputs
-        if (
-            self.layers
-        ):  # A model for uniform fleets may stand in under a belief, whose traits it cannot read.
+        shots, hits_left = inputs[:, 0], inputs[:, 1]
+        if self.layers:
+            # A model for uniform fleets may stand in under a belief, whose traits it cannot read.
             values = np.ascontiguousarray(inputs[:, : len(self.layers[0]) - 1])
-        for depth, layer in enumerate(self.layers):
-            values = dense(values, layer, depth < len(self.layers) - 1)
-        shots = np.maximum(rough + values[:, 0], hits_left) if self.layers else rough
+            for depth, layer in enumerate(self.layers):
+                values = dense(values, layer, depth < len(self.layers) - 1)
+            shots = np.maximum(shots + values[:, 0], hits_left)
         return np.where(hits_left > 0, shots, 0).astype(float)
 
 

@@ -53,13 +53,9 @@ class Outlook:
         rival = self.candidates[self.advised]
         if rival.chance < ours.chance + 0.0005:
             return None
-        ours, rival = (
-            c._replace(cell=self.rules.label(self.rules.parse_cell(c.cell))) for c in (ours, rival)
-        )
-        start, saved = f"{rival.cell} is likelier to hit than {ours.cell}", rival.shots_left - ours.shots_left
-        figures = (
-            f"{ours.shots_left:.2f} shots left with {ours.cell}, {rival.shots_left:.2f} with {rival.cell}"
-        )
+        cell, other = (self.rules.label(self.rules.parse_cell(each.cell)) for each in (ours, rival))
+        start, saved = f"{other} is likelier to hit than {cell}", rival.shots_left - ours.shots_left
+        figures = f"{ours.shots_left:.2f} shots left with {cell}, {rival.shots_left:.2f} with {other}"
         if saved < -self.error:
             return f"{start}, and by this estimate it is the better shot: {figures}."
         if saved <= max(self.error, 0.005):
@@ -71,7 +67,7 @@ class Outlook:
             ("hit", ours.if_hit or 0, rival.if_hit or 0),
             key=lambda case: (case[2] - case[1]) * (ours.chance if case[0] == "hit" else 1 - ours.chance),
         )
-        worth = f"a {result} at {ours.cell} is worth more: {mine:.2f} shots in all against {theirs:.2f}"
+        worth = f"a {result} at {cell} is worth more: {mine:.2f} shots in all against {theirs:.2f}"
         return f"{start}, but {worth}. On average that saves {saved:.2f}."
 
     def to_json(self) -> dict[str, Any]:

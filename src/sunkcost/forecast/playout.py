@@ -33,9 +33,8 @@ class Playout:
         self.rules, self._agent, self._copies = position.rules, agent, cases.copies
         width = len(cases.games) + (len(cases.games) > 1)
         self._rows = rows = np.arange(len(fleets) * width).reshape(-1, width)
-        batch = replace(position.uniform, effort=Effort.ROUGH, given=(), undecided=False).take(
-            0 * rows.ravel()
-        )
+        plain = replace(position.uniform, effort=Effort.ROUGH, given=(), undecided=False)
+        batch = plain.take(0 * rows.ravel())
         batch.lanes[rows] = np.arange(len(fleets))[:, None]
         if seeds is not None:
             batch.seeds[rows] = seeds[:, None]
@@ -79,9 +78,8 @@ def listed(cases: Cases, most: int) -> weighted.Sample | None:
     """Every layout, if there are at most so many."""
     fleets, weights = [], list[float]()
     for marks, allowed, copies in zip(*cases.batch.boards[:2], cases.copies, strict=True):
-        layouts, complete = list_layouts(
-            cases.batch.geometry, marks, allowed, most - len(weights) + 1, 10**8, NO_TWINS
-        )
+        room = most - len(weights) + 1
+        layouts, complete = list_layouts(cases.batch.geometry, marks, allowed, room, 10**8, NO_TWINS)
         if not complete:
             return None
         fleets.append(layouts)

@@ -24,9 +24,7 @@ from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import Cases, split
 from sunkcost.inference.effort import Effort, is_crowded
 from sunkcost.inference.odds import odds
-from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
-from sunkcost.kernels.core.rng import derive
 
 AGAINST = "person"
 """How an opponent is taken to shoot, unless more is known."""
@@ -71,12 +69,13 @@ def prospects(
     work = int(work / slowness)
     mine, theirs = Batch.of(sides[:1], seed).believing(belief), Batch.of(sides[1:], seed)
     cases = split(mine, by_name=True)
-    games, paired = min(affordable(mine, len(cases.games), work), _ENOUGH), _shrinks(rules)
+    games = min(affordable(mine, len(cases.games), work), _ENOUGH)
+    paired = bool(volley_size(rules, 1) != volley_size(rules))
     their_games = min(games, affordable(theirs, 1, work)) if quick else FEWEST_GAMES
     fleets = _fleets(cases, their_games if paired else games, int(mine.seeds[0]))
     if fleets is None:
         return Prospects(None, None, None, None, None)
-    own, seeds = np.array([mine.tables.encode(fleet)], np.int16), _seeds(mine, their_games)
+    own, seeds = np.array([mine.tables.encode(fleet)], np.int16), mine.streams(their_games)
     first = [now.guns if side == now.mover else None for side in (0, 1)]
 
     def my_side(part: slice) -> Playout:
@@ -125,14 +124,6 @@ def _stand_in(rules: Rules) -> tuple[str, float]:
     return ("champion:layouts=0", 2.4) if is_crowded(rules) else ("lattice", 1)
 
 
-def _shrinks(rules: Rules) -> bool:
-    return bool(volley_size(rules, 1) != volley_size(rules))
-
-
-def _seeds(position: Batch, games: int) -> Array:
-    return derive(position.seeds.repeat(games), np.arange(games))
-
-
 def _fleets(cases: Cases, count: int, seed: int) -> Array | None:
     """Where there are no more layouts than that, each as often as it is likely."""
     if cases.batch.is_uniform and (few := listed(cases, count)):
@@ -154,9 +145,8 @@ def _play(sides: Sequence[Playout], first: Sequence[int | None], mover: int = 0)
         if len(games := np.flatnonzero(side.unhit.any(axis=1))):
             afloat = np.maximum(np.count_nonzero(other.unhit[games], axis=1), 1)
             guns, first[mover] = first[mover] or volley_size(rules, afloat), None
-            hit = side.fire(
-                games, side.choose(games, np.minimum(guns, shots_in_hand(rules, side.shots[games])))
-            )
+            counts = np.minimum(guns, shots_in_hand(rules, side.shots[games]))
+            hit = side.fire(games, side.choose(games, counts))
             turns[mover, games] += ~keeps_turn(rules, hit) & side.unhit[games].any(axis=1)
         mover = (mover + 1) % len(sides)
     return np.stack([turns, [side.shots for side in sides]], axis=1)
@@ -169,7 +159,7 @@ def _informed(games: Array, cases: Cases) -> Array:
     """
     batch, (turns, shots) = cases.batch, games
     model, found = Model.load(batch.rules, habits=True), odds(batch, Effort.ROUGH)
-    hits = batch.rules.ship_cells - (batch.boards.marks[0] >= HIT).sum()
+    hits = batch.hits_left[0]
     misses, weights = shots - batch.boards.shots[0] - hits, cases.copies.astype(float) * found.totals
     if not (model.layers and misses.any() and weights.any()):
         return games

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from sunkcost.errors import InputError, quoted, unknown
 from sunkcost.heatmaps.blend import shares
 from sunkcost.support.folders import DATA
-from sunkcost.support.formats import Format
+from sunkcost.support.formats import Format, opening
 
 SHIPPED = DATA / "ensemble.json"
 SHIPPED_HUNT = DATA / "ensemble-hunt.json"
@@ -31,7 +31,8 @@ class Weights(dict[str, float]):
         """A number for each of `names` between slashes, or else a file, which names its own sources."""
         if not is_inline(source):
             stored = WeightsFile.read(source)
-            weights = _checked(stored.weights, stored.sources)
+            with opening(source, WeightsFile.KIND):
+                weights = _checked(stored.weights, stored.sources)
             weights.folder = Path(source).parent
             return weights
         try:
@@ -95,8 +96,3 @@ class WeightsFile(Format):
     sources: list[str] = Field(list(FOUR))
     """In the order of blending, which the keys of a JSON object need not keep. Version 1 has none."""
     weights: Any
-
-    @model_validator(mode="after")
-    def _weighs_its_sources(self) -> Self:
-        _checked(self.weights, self.sources)
-        return self

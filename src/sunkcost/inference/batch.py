@@ -123,6 +123,11 @@ class Batch:
         return np.asarray(self.boards.marks == UNSHOT)
 
     @property
+    def hits_left(self) -> Array:
+        """[games]"""
+        return np.asarray(self.rules.ship_cells - (self.boards.marks >= HIT).sum(axis=1))
+
+    @property
     def is_uniform(self) -> bool:
         return self.belief().is_uniform
 
@@ -150,7 +155,11 @@ class Batch:
         """[games]: a seed for this move alone. Give each use of randomness in a move its own `purpose`."""
         return derive(self.seeds, self.boards.shots + 1024 * purpose)
 
-    def take(self, games: Array) -> "Batch":
+    def streams(self, count: int, game: int = 0) -> Array:
+        """[count]: independent seeds from that of one game."""
+        return derive(np.full(count, self.seeds[game]), np.arange(count))
+
+    def take(self, games: Array | list[int]) -> "Batch":
         """A copy holding the games at these indexes."""
         return replace(
             self,
@@ -169,9 +178,8 @@ class Batch:
             return self, np.arange(len(self))
         allowed, tags = self.boards.allowed.reshape(len(self), -1), np.full(len(self), tags, np.int8)
         rows = np.column_stack([self.boards.marks, allowed.view(np.int8), tags])
-        _, first, same = np.unique(
-            rows.view(f"V{rows.shape[1]}")[:, 0], return_index=True, return_inverse=True
-        )
+        keys = rows.view(f"V{rows.shape[1]}")[:, 0]
+        _, first, same = np.unique(keys, return_index=True, return_inverse=True)
         return self.take(first), same
 
     def shot(self, game: int, n: int) -> Shot:

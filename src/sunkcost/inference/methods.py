@@ -58,7 +58,7 @@ def _long_count(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
     if rows := [game for game, cost in enumerate(costs) if cost.may_fit(budget.long_count)]:
         given, longer = None if weights is None else weights[rows], budget._replace(count=budget.long_count)
         seconds = sum(costs[game].seconds for game in rows)
-        found.put(rows, wait_for(partial(_count, batch.take(np.array(rows)), given, longer), seconds))
+        found.put(rows, wait_for(partial(_count, batch.take(rows), given, longer), seconds))
     return found
 
 
@@ -101,11 +101,11 @@ def _temper(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
         if guess.impossible:
             found.totals[game], found.exact[game] = 0, True
             continue
-        seeds = derive(np.full(budget.populations, batch.seeds[game]), np.arange(budget.populations))
+        seeds = batch.streams(budget.populations, game)
         ladders = Ladders(guess, seeds, budget.temper // len(batch))
         layout = ladders.find(len(seeds))
         if layout is None:
-            layout = search(batch.take(np.array([game])), patient=True).layout
+            layout = search(batch.take([game]), patient=True).layout
         if layout is not None and guess.weights[range(len(layout)), layout].all():
             measured = ladders.measure(layout)
             found.totals[game], found.placements[game], found.noise[game], found.doubt[game] = measured

@@ -8,22 +8,12 @@ from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.cases import split
-from sunkcost.inference.effort import (
-    FINE,
-    MEAN_FIELD,
-    Budget,
-    Effort,
-    budget_for,
-    exact_only,
-    has_few_covers,
-    has_mean_field,
-    is_crowded,
-)
+from sunkcost.inference.effort import FINE, MEAN_FIELD, Budget, Effort, budget_for, exact_only, has_few_covers
 from sunkcost.inference.methods import METHODS
 from sunkcost.inference.proposals import usable
 from sunkcost.inference.result import FAVOUR, Odds
 from sunkcost.inference.tables import unpack
-from sunkcost.inference.ways import add_estimates, blend
+from sunkcost.inference.ways import add_estimates, blend, can_blend
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.wrecks import settle
 from sunkcost.kernels.sample.density import density
@@ -121,12 +111,6 @@ def _over_ways(batch: Batch, effort: Effort | Budget) -> Odds:
     return mixed.normalised()
 
 
-def can_blend(batch: Batch) -> bool:
-    """A blend gives no total, and so cannot be weighed against whole fleets."""
-    crowded = is_crowded(batch.rules) and has_mean_field(batch.rules)
-    return crowded and not any(len(belief.shares) for belief in set(batch.beliefs))
-
-
 def _blended(batch: Batch, effort: Effort | Budget) -> Odds:
     opening = odds(weighted.empty_board(batch.rules, batch.rules.touch), MEAN_FIELD).placements
     shares, weights = blend(batch, odds(batch.uniform, MEAN_FIELD).placements, opening)
@@ -136,7 +120,7 @@ def _blended(batch: Batch, effort: Effort | Budget) -> Odds:
 
 def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> None:
     """Solve one position for each of its ways, with most of the samples going to the likely ones."""
-    one, ways = batch if len(batch) == 1 else batch.take(np.array([game])), batch.belief(game).ways
+    one, ways = batch if len(batch) == 1 else batch.take([game]), batch.belief(game).ways
     waits = effort is Effort.ADVICE
     likely = odds(one, Effort.BULK).shares[0] if waits and len(ways) > 1 else np.zeros(len(ways))
     portions = (likely + 0.2 / len(ways)) / (likely.sum() + 0.2)
@@ -147,9 +131,7 @@ def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> 
             strict = weighted.under(one, way.touch)
             budget = _budget(strict, effort, len(ways), more * portions[column])
             is_plain = waits and strict is one and weighted.is_even(one.rules, way.weights)
-            part = (
-                odds(one.uniform, exact_only(one.tables)) if is_plain else None
-            )  # Advice counts that anyway.
+            part = odds(one.uniform, exact_only(one.tables)) if is_plain else None  # Advice needs it anyway.
             if not (part and part.exact[0]):
                 part = _solve(strict, way.weights[None], budget._replace(temper=budget.temper * tempering))
             found.add(0, way.share / way.total, part)

@@ -4,8 +4,6 @@ from bisect import bisect_left
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from sunkcost.errors import ImpossiblePosition, InputError, Suspect
 from sunkcost.game import Position, Rules, Shot
 from sunkcost.inference.batch import Batch
@@ -20,7 +18,7 @@ def has_layout(position: Position, patient: bool = False) -> bool | None:
     cases = split(Batch.of([position])).batch
     unsettled = False
     for case in range(len(cases)):
-        if found := search(cases.take(np.array([case])), patient and not unsettled).exists:
+        if found := search(cases.take([case]), patient and not unsettled).exists:
             return True
         unsettled |= found is None
     return None if unsettled else False

@@ -1,20 +1,32 @@
 """The odds of one position, as a person is shown them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sunkcost.errors import InputError
 from sunkcost.game import Position
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.belief import Belief
 from sunkcost.inference.effort import POOR, Effort, exact_only
 from sunkcost.inference.long_count import out_of_reach
 from sunkcost.inference.odds import UNSEEN, odds
-from sunkcost.inference.reading import Share, reading
 from sunkcost.inference.sunk import afloat_chances
 from sunkcost.kernels.core.jit import Array
 from sunkcost.notation.html import board_html
+
+_OLD_FLEET = "a fleet from an earlier game"
+_REUSE, _APART = "be using a fleet again", "keep their ships apart"
+_NO_SIDE = "keep their ships from sharing a side"
+_WORTH_SAYING = 0.75
+
+
+class Share(NamedTuple):
+    name: str
+    share: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +58,8 @@ class Posterior:
             raise out_of_reach(batch)
         if not found.totals[0]:
             raise InputError("no fleet was found that both the position and the prior allow", "unexplained")
-        counted = (
-            found
-            if batch.is_uniform
-            else odds(batch.uniform, None if must_count else exact_only(batch.tables))
-        )
+        counting = None if must_count else exact_only(batch.tables)
+        counted = found if batch.is_uniform else odds(batch.uniform, counting)
         layouts, chances = counted.layouts[0], found.cells[0]
         if must_count and layouts is None:
             raise out_of_reach(batch.uniform)
@@ -59,18 +68,13 @@ class Posterior:
         elif not found.exact[0]:
             chances = np.minimum(chances, 1 - UNSEEN)  # Samples do not prove a ship either.
         chances[[shot.cell for shot in position.shots if shot.result != "miss"]] = 1
-        rules, afloat = position.rules, None
+        rules, grid, afloat = position.rules, chances.reshape(position.rules.size), None
         if position.unordered:
             ships = afloat_chances(batch.tables, position.shots, batch.boards.allowed[0], found.placements[0])
             afloat = tuple(ships.tolist())
-        figures = (
-            layouts // rules.relabellings if layouts else None,
-            found.error(),
-            bool(found.exact[0]),
-            afloat,
-        )
-        hiding = batch.belief().prior, *reading(batch.belief(), found.shares[0], rules.touch)
-        return Posterior(position, chances.reshape(rules.size), *figures, *hiding)
+        layouts, exact = layouts // rules.relabellings if layouts else None, bool(found.exact[0])
+        hiding = batch.belief().prior, *_reading(batch.belief(), found.shares[0], rules.touch)
+        return Posterior(position, grid, layouts, found.error(), exact, afloat, *hiding)
 
     @property
     def probability(self) -> dict[str, float]:
@@ -88,16 +92,31 @@ class Posterior:
         )
 
     def _repr_html_(self) -> str:
-        now = self.position
-        return board_html(
-            now.rules, "Chance of a ship, in percent", now.shots, (), self.grid.ravel().tolist()
-        )
+        now, chances = self.position, self.grid.ravel().tolist()
+        return board_html(now.rules, "Chance of a ship, in percent", now.shots, (), chances)
 
     def to_json(self) -> dict[str, object]:
         told = {"afloat": list(self.afloat)} if self.afloat else {}
         names = "probability", "exact", "layouts", "error", "warning", "prior", "habit"
-        return (
-            {name: getattr(self, name) for name in names}
-            | told
-            | {"belief": [each._asdict() for each in self.belief]}
-        )
+        belief = [each._asdict() for each in self.belief]
+        return {**{name: getattr(self, name) for name in names}, **told, "belief": belief}
+
+
+def _reading(belief: Belief, shares: Array, touch: str) -> tuple[list[Share], str | None]:
+    """The ways to hide with their `shares`, and a sentence on the first habit that is likely enough."""
+    if belief.is_uniform:
+        return [Share("uniform", 1.0)], None
+    named, habits = defaultdict[str, float](float), defaultdict[str, float](float)
+    if len(belief.shares):
+        named[_OLD_FLEET] = habits[_REUSE] = max(1 - float(shares.sum()), 0.0)
+    habits[_APART] = habits[_NO_SIDE] = 0.0
+    for way, share in zip(belief.ways, shares.tolist(), strict=False):
+        named[way.name] += share
+        habits[way.habit] += share
+        if way.touch != touch:
+            habits[_APART] += share * (way.touch == "none")
+            habits[_NO_SIDE] += share * (touch == "any")
+    likely = (name for name, share in habits.items() if name and share >= _WORTH_SAYING and len(named) > 1)
+    habit = next(likely, None)
+    listed = sorted(map(Share._make, named.items()), key=lambda each: -each.share)
+    return listed, habit and f"They seem to {habit} ({min(habits[habit], 0.99):.0%})."

@@ -47,11 +47,9 @@ class Odds:
     @staticmethod
     def of(batch: Batch, budget: Budget, totals: Array, placements: Array, exact: bool = False) -> "Odds":
         games = len(batch)
-        noise = np.zeros((games, budget.populations, batch.rules.cells))
-        rest = np.full(games, exact), np.full(games, None), noise, np.zeros(games)
-        return Odds(
-            batch.tables, batch.boards, totals, placements, *rest, batch.beliefs, np.zeros((games, 0))
-        )
+        noise, by_way = np.zeros((games, budget.populations, batch.rules.cells)), np.zeros((games, 0))
+        rest = np.full(games, exact), np.full(games, None), noise, np.zeros(games), batch.beliefs, by_way
+        return Odds(batch.tables, batch.boards, totals, placements, *rest)
 
     @staticmethod
     def blank(batch: Batch, budget: Budget, total: float = np.nan) -> "Odds":
@@ -100,9 +98,8 @@ class Odds:
         total = self.totals[game]
         if self.exact[game] or not total > 0:
             return bool(self.exact[game])
-        return bool(
-            _excess(self.cells[game], self.noise[game]).std() < _UNEVEN * total and self.error(game) <= GOAL
-        )
+        even = _excess(self.cells[game], self.noise[game]).std() < _UNEVEN * total
+        return bool(even and self.error(game) <= GOAL)
 
     def put(self, games: Array | list[int], other: "Odds") -> None:
         for name in ("totals", "placements", "exact", "layouts", "noise", "doubt"):

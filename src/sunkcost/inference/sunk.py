@@ -15,9 +15,8 @@ def wholly_hit(t: Tables, shots: Iterable[Shot]) -> Array:
     """[ships, words]: the placements that these shots would sink."""
     spared = np.ones(t.rules.cells, bool)
     spared[[shot.cell for shot in shots if shot.result != "miss"]] = False
-    return np.asarray(
-        t.everywhere & ~np.bitwise_or.reduce(t.geometry.through[:, spared], axis=1)[t.geometry.shape]
-    )
+    through_spared = np.bitwise_or.reduce(t.geometry.through[:, spared], axis=1)
+    return np.asarray(t.everywhere & ~through_spared[t.geometry.shape])
 
 
 def sink(t: Tables, marks: Array, allowed: Array, whole: Array, down: list[int], up: Collection[int]) -> None:

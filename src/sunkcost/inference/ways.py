@@ -8,6 +8,7 @@ from sunkcost.game import TOUCH, Rules
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
+from sunkcost.inference.effort import has_mean_field, is_crowded
 from sunkcost.inference.result import Odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.sample.ways import Ways, estimate_ways
@@ -43,6 +44,12 @@ def _clear_share(rules: Rules, touch: str) -> float:
     one = Ways(even, even, np.ones((1, len(rules.fleet) + 1)), first, first, first + 1)
     estimate_ways(empty.geometry, empty.boards, one, found, 0 * even)
     return float(found[0, 0] / even.sum(axis=2).prod())
+
+
+def can_blend(batch: Batch) -> bool:
+    """A blend gives no total, and so cannot be weighed against whole fleets."""
+    crowded = is_crowded(batch.rules) and has_mean_field(batch.rules)
+    return crowded and not any(len(belief.shares) for belief in set(batch.beliefs))
 
 
 def blend(batch: Batch, uniform: Array, opening: Array) -> tuple[Array, Array]:

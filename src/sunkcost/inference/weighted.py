@@ -67,10 +67,8 @@ class Sample(NamedTuple):
 
 def sample(batch: Batch, weights: Array, samples: int, seed: int, game: int = 0) -> Sample:
     """The fleets that survive out of so many, for one position of a batch."""
-    boards = batch.boards
-    fleets, shares = smc.sample(
-        batch.geometry, boards.marks[game], boards.allowed[game], weights, samples, seed
-    )
+    marks, allowed = batch.boards.marks[game], batch.boards.allowed[game]
+    fleets, shares = smc.sample(batch.geometry, marks, allowed, weights, samples, seed)
     return Sample(fleets[shares > 0], shares[shares > 0])
 
 

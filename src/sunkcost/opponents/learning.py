@@ -17,7 +17,6 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief, Way
 from sunkcost.inference.possible import check_fits
 from sunkcost.inference.tables import tables
-from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.new_fleets import Finding, NewFleets, is_legal
 from sunkcost.opponents.prior import Mix, Prior
@@ -91,9 +90,7 @@ class Opponent:
         if not self.games:
             return self.prior.belief.is_uniform
         own = self._new.unbound * (self._new.surprise < 0.05 and self._new.prior.belief.is_uniform)
-        even = [
-            way.touch == self.rules.touch and weighted.is_even(self.rules, way.weights) for way in self._fixed
-        ]
+        even = [w.touch == self.rules.touch and weighted.is_even(self.rules, w.weights) for w in self._fixed]
         return bool(self._source.shares @ [*even, own] * self._reuse.shares[0] > 0.93)
 
     def belief(self) -> Belief:
@@ -138,7 +135,7 @@ class Opponent:
         new, old = self._expected()
         beliefs = defaultdict(float, {layout: old[layout] for layout in agreeing})
         total = sum(beliefs.values()) + new * self._new.chance(found)
-        if (shots.boards.marks >= HIT).sum() == self.rules.ship_cells:
+        if not shots.hits_left[0]:
             for fleet, weight in zip(*found.fleets, strict=True):
                 beliefs[self._recall.layout(fleet.tolist())] += new * weight
         return next((layout for layout, belief in beliefs.items() if belief > 0.9 * total), ())

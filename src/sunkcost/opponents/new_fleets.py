@@ -14,7 +14,6 @@ from sunkcost.inference.belief import Way
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.habits import Habits
 from sunkcost.opponents.prior import Prior
-from sunkcost.opponents.rotation import Rotation
 from sunkcost.opponents.trust import NEGLIGIBLE, Blend
 
 _TOUCH_ODDS = {"any": 0.01, "corners": 0.04, "none": 0.1}
@@ -23,9 +22,18 @@ _TOUCHING = {"any": "", "corners": "ships meet at corners only", "none": "ships 
 _SAMPLES, _MANY_SAMPLES = 200, 50_000
 
 
+class _Kind(NamedTuple):
+    """The fleets that keep to a touch rule and to one of a formation's equally likely `forms`."""
+
+    number: int
+    place: tuple[int, int]  # In a table [touch rules, formations].
+    touch: str
+    form: Array  # [ships, slots]: the placements that it leaves.
+    forms: int
+
+
 @lru_cache(maxsize=8)
-def _formations(rules: Rules) -> list[list[Array]]:
-    """For each formation, its equally likely forms: the placements [ships, slots] that each leaves."""
+def _kinds(rules: Rules) -> list[_Kind]:
     cells = weighted.coverage(rules)
     row, column = np.divmod(np.where(cells < rules.cells, cells, cells[:, :, :1]), rules.size[1])
     height, width = np.ptp(row, axis=2), np.ptp(column, axis=2)
@@ -37,7 +45,10 @@ def _formations(rules: Rules) -> list[list[Array]]:
         return [((lines >= start) & (lines < start + width)).all(axis=2) for start in starts]
 
     windows = [a & b for a, b in product(bands(row, rules.size[0]), bands(column, rules.size[1]))]
-    return [[np.ones_like(across)], [across, down], windows]
+    touches, formations = TOUCH[TOUCH.index(rules.touch) :], ([np.ones_like(across)], [across, down], windows)
+    pairs = product(enumerate(touches), enumerate(formations))
+    kinds = (((t, f), touch, form, len(forms)) for (t, touch), (f, forms) in pairs for form in forms)
+    return [_Kind(number, *kind) for number, kind in enumerate(kinds)]
 
 
 @lru_cache(maxsize=32)
@@ -65,16 +76,15 @@ class NewFleets:
     def __init__(self, prior: Prior) -> None:
         self.prior, self.rules, self.seed = prior, prior.rules, 0
         self._touches = TOUCH[TOUCH.index(self.rules.touch) :]
-        usual = [
-            (1 - prior.apart) * (t == self.rules.touch) + prior.apart * (t == "none") for t in self._touches
-        ]
+        touches = np.array(self._touches)
+        usual = (1 - prior.apart) * (touches == self.rules.touch) + prior.apart * (touches == "none")
         self._touch = Blend(usual, [_TOUCH_ODDS[touch] for touch in self._touches], (0.6, 0.95, 1, 1))
         self._formation = Blend([1, 0, 0], list(_FORMATION_ODDS.values()), (0.4, 0.8, 1))
-        self._habits, self._rotation = Habits(self.rules), Rotation(self.rules)
+        self._habits = Habits(self.rules)
         self._weights, self._ratio = prior.weights, np.ones_like(prior.weights)
         self.surprise = 0.0
         """How far the placements' chances are from the prior's, in nats."""
-        self._totals: dict[tuple[int, int, int], float] = {}
+        self._totals: dict[int, float] = {}
 
     @property
     def unbound(self) -> float:
@@ -83,66 +93,43 @@ class NewFleets:
 
     @property
     def habits(self) -> dict[str, float]:
-        return {
-            **{
-                _TOUCHING[t]: float(p) for t, p in zip(self._touches[1:], self._touch.shares[1:], strict=True)
-            },
-            **dict(list(zip(_FORMATION_ODDS, self._formation.shares.tolist(), strict=True))[1:]),
-            **self._habits.trust,
-            "every cell in turn": self._rotation.trust,
-        }
+        names = *(_TOUCHING[touch] for touch in self._touches[1:]), *list(_FORMATION_ODDS)[1:]
+        shares = *self._touch.shares[1:].tolist(), *self._formation.shares[1:].tolist()
+        return dict(zip(names, shares, strict=True)) | self._habits.trust
 
     def ways(self, new: float) -> Iterator[Way]:
         """Those that are worth their time, sharing the chance `new`. The first allows every fleet."""
         shares = new * np.outer(self._touch.shares, self._formation.shares)
-        for (t, f), share in np.ndenumerate(shares):
-            forms = _formations(self.rules)[f]
-            if t == f == 0 or share == shares.max() or share > NEGLIGIBLE * len(forms):
-                for i, form in enumerate(forms):
-                    if total := self._total(t, f, i):
-                        yield Way(
-                            share / len(forms),
-                            self._touches[t],
-                            self._weights * form,
-                            total,
-                            *self._words(t, f),
-                        )
-
-    def _words(self, touch: int, formation: int) -> tuple[str, str]:
-        """The name and the habit of a way."""
-        notes = [
-            "own habits",
-            _TOUCHING[self._touches[touch]] * bool(touch),
-            list(_FORMATION_ODDS)[formation] * bool(formation),
-        ]
-        return ", ".join(filter(None, notes)), notes[-1] and f"keep {notes[-1]}"
+        for kind in _kinds(self.rules):
+            share, (t, f) = shares[kind.place], kind.place
+            wanted = t == f == 0 or share == shares.max() or share > NEGLIGIBLE * kind.forms
+            if wanted and self._total(kind):
+                formation = list(_FORMATION_ODDS)[f] if f else ""
+                name = ", ".join(filter(None, ["own habits", _TOUCHING[kind.touch] if t else "", formation]))
+                weights, habit = self._weights * kind.form, formation and f"keep {formation}"
+                yield Way(share / kind.forms, kind.touch, weights, self._total(kind), name, habit)
 
     def from_fleet(self, fleet: Array) -> Finding:
         ships, chances = np.arange(len(fleet)), np.zeros((len(self._touches), len(_FORMATION_ODDS)))
         weight = self._weights[ships, fleet].prod()
-        for t, touch in enumerate(self._touches):
-            if not is_legal(self.rules, touch, fleet):
-                break
-            for f, forms in enumerate(_formations(self.rules)):
-                for i, form in enumerate(forms):
-                    if weight and form[ships, fleet].all():
-                        chances[t, f] += weight / max(self._total(t, f, i), weight) / len(forms)
+        legal = [touch for touch in self._touches if is_legal(self.rules, touch, fleet)]
+        for kind in _kinds(self.rules):
+            if weight and kind.touch in legal and kind.form[ships, fleet].all():
+                chances[kind.place] += weight / max(self._total(kind), weight) / kind.forms
         return Finding(chances * self.rules.relabellings, weighted.Sample(fleet[None], np.ones(1)))
 
     def from_shots(self, shots: Batch) -> Finding:
         """The chance of the answers is the share of all fleets that give them, wherever we chose to shoot."""
         chances, fleets, weights = np.zeros((len(self._touches), len(_FORMATION_ODDS))), [], []
         shares = np.outer(self._touch.shares, self._formation.shares)
-        for t, touch in enumerate(self._touches):
-            strict = weighted.under(shots, touch)
-            for f, forms in enumerate(_formations(self.rules)):
-                for i, form in enumerate(forms):
-                    found = weighted.sample(strict, self._weights * form, _SAMPLES, self.seed)
-                    total = len(found.weights) and max(self._total(t, f, i), found.weights.sum())
-                    each = found.weights / (total * len(forms))
-                    chances[t, f] += each.sum()
-                    fleets.append(found.fleets)
-                    weights.append(shares[t, f] * each)
+        strict = {touch: weighted.under(shots, touch) for touch in self._touches}
+        for kind in _kinds(self.rules):
+            found = weighted.sample(strict[kind.touch], self._weights * kind.form, _SAMPLES, self.seed)
+            total = len(found.weights) and max(self._total(kind), found.weights.sum())
+            each = found.weights / (total * kind.forms)
+            chances[kind.place] += each.sum()
+            fleets.append(found.fleets)
+            weights.append(shares[kind.place] * each)
         # A ship that was not found would show any noise in these chances as a habit, game after game.
         before = self._ratio * self._usual(_MANY_SAMPLES, 0.001)
         return Finding(chances, weighted.Sample(np.concatenate(fleets), np.concatenate(weights)), before)
@@ -159,12 +146,8 @@ class NewFleets:
             # Dividing out what was believed before leaves what the game itself said.
             support = np.divide(chances, found.before, out=np.zeros_like(chances), where=chances > 0)
             self._habits.learn(chances, support)
-            self._rotation.learn(chances, support)
-        self._reweigh()
-
-    def _reweigh(self) -> None:
         usual = self._usual(4000, 0.05)
-        forecast = self._rotation.forecast(self._habits.forecast(usual))
+        forecast = self._habits.forecast(usual)
         self._ratio = ratio = np.divide(forecast, usual, out=np.ones_like(forecast), where=forecast > 0)
         self._weights = weighted.levelled(self.rules, self.prior.weights * ratio)
         self.surprise = float((forecast * np.log(ratio)).sum())
@@ -174,14 +157,13 @@ class NewFleets:
         each = [_usual(self.prior, touch, samples, floor) for touch in self._touches]
         return np.asarray(np.average(each, axis=0, weights=self._touch.shares))
 
-    def _total(self, touch: int, formation: int, form: int) -> float:
-        """The weight of all fleets of one kind."""
-        key = touch, formation, form
-        if key not in self._totals:
-            board = weighted.empty_board(self.rules, self._touches[touch])
-            weights = self._weights * _formations(self.rules)[formation][form]
-            self._totals[key] = float(weighted.sample(board, weights, _SAMPLES, self.seed).weights.sum())
-        return self._totals[key]
+    def _total(self, kind: _Kind) -> float:
+        """The weight of all its fleets."""
+        if kind.number not in self._totals:
+            board = weighted.empty_board(self.rules, kind.touch)
+            found = weighted.sample(board, self._weights * kind.form, _SAMPLES, self.seed)
+            self._totals[kind.number] = float(found.weights.sum())
+        return self._totals[kind.number]
 
 
 def is_legal(rules: Rules, touch: str, fleet: Array) -> bool:

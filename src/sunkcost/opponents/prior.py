@@ -35,9 +35,8 @@ class Prior:
     ) -> None:
         within("apart", apart, 0, 1)
         self.rules, self.apart = rules, apart * (TOUCH.index(self.strict) > TOUCH.index(rules.touch))
-        self.tables = [
-            weighted.levelled(rules, t) for t in ([self._tabulate(weight)] if weight else self._tables())
-        ]
+        raw = [self._tabulate(weight)] if weight else self._tables()
+        self.tables = [weighted.levelled(rules, table) for table in raw]
         """Equally likely tables of weights [ships, slots]. Most priors have just `weights`."""
         self.weights = self.tables[0]
 
@@ -98,8 +97,5 @@ class Mix(Prior):
 
     def ways(self) -> list[Way]:
         whole = sum(share for share, _ in self.parts)
-        return [
-            way._replace(share=way.share * share / whole)
-            for share, prior in self.parts
-            for way in prior.ways()
-        ]
+        ways = ((share, way) for share, prior in self.parts for way in prior.ways())
+        return [way._replace(share=way.share * share / whole) for share, way in ways]

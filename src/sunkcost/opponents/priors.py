@@ -94,19 +94,15 @@ class Sequential(Prior):
 
 
 class Edge(Prior):
-    name, habit = "edge", "favour the rim"
+    name, habit, liking = "edge", "favour the rim", staticmethod(likings.edge)
 
     def _tables(self) -> list[Array]:
-        cells = np.arange(self.rules.cells)[:, None]
-        return [_tilted(self.rules, likings.edge(self.rules, cells), _chosen(self.rules, likings.edge))]
+        worths = self.liking(self.rules, np.arange(self.rules.cells)[:, None])
+        return [_tilted(self.rules, worths, _chosen(self.rules, self.liking))]
 
 
-class Centre(Prior):
-    name, habit = "centre", "favour the centre"
-
-    def _tables(self) -> list[Array]:
-        cells = np.arange(self.rules.cells)[:, None]
-        return [_tilted(self.rules, likings.centre(self.rules, cells), _chosen(self.rules, likings.centre))]
+class Centre(Edge):
+    name, habit, liking = "centre", "favour the centre", staticmethod(likings.centre)
 
 
 class Clustered(Prior):
@@ -117,10 +113,8 @@ class Clustered(Prior):
     def _tables(self) -> list[Array]:
         spots, far = np.indices(self.rules.size).reshape(2, -1).T, np.subtract(self.rules.size, 1)
         points = far * np.array([(1, 1), (1, 2), (2, 1), (2, 2)]) / 3
-        nearness, fleets = (
-            -np.square(spots - points[:, None]).sum(axis=2),
-            _chosen(self.rules, likings.clustered),
-        )
+        nearness = -np.square(spots - points[:, None]).sum(axis=2)
+        fleets = _chosen(self.rules, likings.clustered)
         nearest = nearness[:, fleets].sum(axis=2).argmax(axis=0)
         return [_tilted(self.rules, nearness[n], fleets[nearest == n]) for n in np.unique(nearest)]
 

@@ -51,21 +51,19 @@ class Recall:
 
     def learn(self, layout: Layout) -> None:
         """An empty layout stands for a fleet that stayed unknown."""
+        last, self._last = self._last, layout
         if not layout:
-            self._last = ()
             return
-        if self._last:
-            self._after[self._last][layout] += 1
+        if last:
+            self._after[last][layout] += 1
         if layout not in self._earlier:
             t = tables(self.rules)
+            fleet = [list(t.placements(ship)[p]) for ship, p in enumerate(layout)]
             for mirror in t.mirrors:
-                ships = [
-                    sorted(mirror[list(t.placements(ship)[p])].tolist()) for ship, p in enumerate(layout)
-                ]
+                ships = [sorted(mirror[cells].tolist()) for cells in fleet]
                 self._mirrored[self.layout([t.index[tuple(cells)] for cells in ships])] += 1
                 self._moved.update(self._shifts(ships))
         self._earlier[layout] += 1
-        self._last = layout
 
     def _shifts(self, ships: list[list[int]]) -> Iterator[Layout]:
         """The same formation, everywhere that it fits on the board."""

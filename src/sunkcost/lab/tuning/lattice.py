@@ -12,8 +12,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from sunkcost.agents.lattice import suits_lattice
-from sunkcost.agents.lattice_weights import TABLE_SHAPE, TableFile
+from sunkcost.agents.lattice import TABLE_SHAPE, TableFile, suits_lattice
 from sunkcost.agents.setting import setting
 from sunkcost.arena.pool import Pool, map_tasks
 from sunkcost.arena.seeds import game_seeds

@@ -14,7 +14,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.boards import HIT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.base import Placer
-from sunkcost.opponents.placers.weighted import draw
+from sunkcost.opponents.placers.habits import draw
 from sunkcost.opponents.priors import Hidden
 from sunkcost.opponents.profiles import check_known, latest_searches
 from sunkcost.opponents.searches import Searches

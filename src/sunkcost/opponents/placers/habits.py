@@ -7,10 +7,11 @@ import numpy as np
 
 from sunkcost.errors import InputError, within
 from sunkcost.game import Rules
+from sunkcost.inference import weighted
 from sunkcost.inference.possible import check_fits
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
-from sunkcost.opponents import likings
+from sunkcost.opponents import likings, priors
 from sunkcost.opponents.placers.base import Placer
 from sunkcost.opponents.placers.uniform import Uniform
 
@@ -56,17 +57,38 @@ class Clustered(_Choosy):
     liking = staticmethod(likings.clustered)
 
 
-class Spread(Placer):
+class Spread(Uniform):
     """Uniform over the fleets whose ships never touch, not even at a corner."""
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        apart = replace(rules, touch="none")
+        self.uniform_under = replace(rules, touch="none")
         try:
-            check_fits(apart)
+            check_fits(self.uniform_under)
         except InputError as error:
             raise InputError(f"the placer spread keeps ships from touching, but then {error}") from None
-        self._uniform, self.uniform_under = Uniform(apart), apart
+
+
+def draw(rules: Rules, weights: Array, seed: int) -> Array:
+    """One fleet [ships], as likely as the product of its placements' weights.
+
+    It is picked from a sampled population, whose size keeps the bias slight.
+    """
+    board, rng = weighted.empty_board(rules, rules.touch), np.random.default_rng(seed)
+    for effort in (4, 64):
+        fleets, shares = weighted.sample(board, weights, effort * len(rules.fleet) ** 2, seed)
+        if len(fleets):
+            return np.asarray(fleets[np.searchsorted(shares.cumsum(), rng.random() * shares.cumsum()[-1])])
+    # A board this tight leaves a habit no room.
+    return np.asarray(Uniform(rules).place(np.array([seed]), np.zeros(1, np.int64))[0])
+
+
+class Human(Placer):
+    """Puts a ship on each cell as often as people do: more on the rim."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._weights = priors.Human(rules).weights
 
     def place(self, seeds: Array, games: Array) -> Array:
-        return self._uniform.place(seeds, games)
+        return np.array([draw(self.rules, self._weights, seed) for seed in seeds.tolist()])

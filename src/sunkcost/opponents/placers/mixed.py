@@ -10,18 +10,10 @@ from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.rng import derive
 from sunkcost.opponents.placers.base import Placer
-from sunkcost.opponents.placers.habits import Centre, Clustered, Edge, Spread
+from sunkcost.opponents.placers.habits import Centre, Clustered, Edge, Human, Spread
 from sunkcost.opponents.placers.uniform import Uniform
-from sunkcost.opponents.placers.weighted import Human
 
-POOL = {
-    "uniform": Uniform,
-    "edge": Edge,
-    "centre": Centre,
-    "spread": Spread,
-    "clustered": Clustered,
-    "human": Human,
-}
+POOL = {each.__name__.lower(): each for each in (Uniform, Edge, Centre, Spread, Clustered, Human)}
 
 
 class Mixed(Placer):

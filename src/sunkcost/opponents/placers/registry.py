@@ -11,9 +11,8 @@ from sunkcost.game import Fleet, Rules, read_fleets
 from sunkcost.inference.possible import check_fits
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
-from sunkcost.opponents.placers.base import Placer
+from sunkcost.opponents.placers.base import PLACE, Placer, UserPlacer
 from sunkcost.opponents.placers.mixed import Mixed
-from sunkcost.opponents.placers.python_class import PLACE, UserPlacer
 from sunkcost.support import specs
 from sunkcost.support.classes import load_class, split_class_spec
 
@@ -23,7 +22,7 @@ PLACERS = {
     "centre": "sunkcost.opponents.placers.habits:Centre",
     "spread": "sunkcost.opponents.placers.habits:Spread",
     "clustered": "sunkcost.opponents.placers.habits:Clustered",
-    "human": "sunkcost.opponents.placers.weighted:Human",
+    "human": "sunkcost.opponents.placers.habits:Human",
     "pool": "sunkcost.opponents.placers.mixed:Pool",
     "adaptive": "sunkcost.opponents.placers.adaptive:Adaptive",
 }
@@ -73,10 +72,6 @@ def runs_outside_placer(spec: str) -> bool:
     return any(map(split_class_spec, _parts(spec)))
 
 
-def placer_label(spec: PlacerSpec) -> str:
-    return spec.__name__ if isinstance(spec, type) else spec
-
-
 class Listed(Placer):
     """Plays given fleets [n, ships] in order, starting over at their end."""
 
@@ -107,7 +102,7 @@ class FleetSource:
         if fleets is None:
             spec = placer or "uniform"
             cls = spec if isinstance(spec, type) else None
-            return FleetSource(placer_label(spec), None, cls, make_placer(spec, rules).files)
+            return FleetSource(cls.__name__ if cls else str(spec), None, cls, make_placer(spec, rules).files)
         if placer is not None:
             raise InputError("give a placer or fleets, not both")
         label = "listed"
@@ -118,9 +113,9 @@ class FleetSource:
         return FleetSource(label, np.array([tables(rules).encode(fleet) for fleet in fleets], np.int16))
 
     def placer(self, rules: Rules) -> Placer:
-        return (
-            make_placer(self.cls or self.label, rules) if self.listed is None else Listed(rules, self.listed)
-        )
+        if self.listed is None:
+            return make_placer(self.cls or self.label, rules)
+        return Listed(rules, self.listed)
 
 
 def place(

@@ -6,6 +6,7 @@ from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.sweep import Sweep
+from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.sample.fleets import uniform_fleets
 from sunkcost.opponents.placers.base import Placer
@@ -19,16 +20,16 @@ class Uniform(Placer):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self.uniform_under = rules
+        self.uniform_under: Rules = rules
 
     def place(self, seeds: Array, games: Array) -> Array:
-        if sweep := _sweep_if_crowded(self.rules):
+        if sweep := _sweep_if_crowded(self.uniform_under):
             return sweep.draw(seeds)
-        fleets, found = uniform_fleets(self.tables.geometry, seeds, _TRIES)
+        fleets, found = uniform_fleets(tables(self.uniform_under).geometry, seeds, _TRIES)
         if not found:
             raise InputError(
-                f"the fleet fits too tightly to be drawn uniformly ({self.rules}): use a larger board or"
-                " fewer ships. `bench`, `replay` and `tournament` can also read their fleets from a file"
+                f"the fleet fits too tightly to be drawn uniformly ({self.uniform_under}): use a larger board"
+                " or fewer ships. `bench`, `replay` and `tournament` can also read their fleets from a file"
             )
         return fleets
 
