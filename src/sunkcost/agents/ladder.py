@@ -28,7 +28,7 @@ class Random(Agent):
         grid = np.pad(np.arange(rules.cells).reshape(rules.size), 1, constant_values=rules.cells)
         steps = np.stack([grid[1:-1, :-2], grid[1:-1, 2:], grid[:-2, 1:-1], grid[2:, 1:-1]], axis=-1)
         water = np.delete(np.arange(rules.cells, dtype=np.int16), list(rules.blocked))
-        later = (sum(np.divmod(water, rules.size[1])) % 2 != np.array([[0], [1]])) & self.checkered
+        later = (np.add(*np.divmod(water, rules.size[1])) % 2 != np.array([[0], [1]])) & self.checkered
         hunt = water[later.argsort(kind="stable")], (~later).sum(axis=1)
         named = rules.feedback == "name-hits" and all(ship.name for ship in rules.fleet)
         self._rung = Rung(steps.reshape(-1, 4), *hunt, self.chases, self.remembers, named)

@@ -68,6 +68,6 @@ class Person(Agent):
         around = hits[:, :-2, 1:-1] | hits[:, 2:, 1:-1] | hits[:, 1:-1, :-2] | hits[:, 1:-1, 2:]
         beside = around.reshape(room.shape) & (room > 0)
         chasing, colours = beside.any(axis=1, keepdims=True), np.indices(self.rules.size).sum(axis=0) % 2
-        habit = beside | (colours.ravel() == np.where(chasing, -1, style.colour))
-        power = np.where(chasing, style.chasing, style.hunting)
+        habit = beside | (colours.ravel() == np.where(chasing, -1, style["colour"]))
+        power = np.where(chasing, style["chasing"], style["hunting"])
         return np.asarray(power * np.log(np.maximum(room, 1)) + _HABIT * (habit + 4.0 * (room > 0)))
