@@ -133,7 +133,7 @@ def test_bad_placers_are_refused(cli, hide):
     assert refused("edge+sprad", "did you mean 'spread'")
     assert refused("edge+", "unknown placer ''")
     assert refused(f"{hide}:Tpo", "Top, Bottom")
-    assert refused(hide, "name a class")
+    assert refused(hide, "name one")
     assert refused(f"{hide}:Overlapping", "illegal fleet", "overlap")
     assert refused(f"{hide}:Broken", "ZeroDivisionError", "line 20")
     assert refused(f"{hide}:Path", "no method place")
