@@ -1,8 +1,9 @@
-"""Means and rates with their errors, and a test that may stop early. Nothing here knows about Battleship."""
+"""Means, rates and ratings with their errors, and a test that may stop early. None knows of Battleship."""
 
 import math
 from dataclasses import astuple, dataclass, replace
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 Z95 = NormalDist().inv_cdf(0.975)
 MANY = 100
 """From this many independent values on, their mean is taken to be normal."""
+_ELO = 400 / math.log(10)
 _SKEW = 4
 """The mean of n exponential values needs an interval wider by about this over n, by Edgeworth's series."""
 
@@ -128,6 +130,41 @@ def rate(successes: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     low = float(betaincinv(n * p, n * (1 - p) + 1, 0.025)) if p > 0 else 0.0
     high = float(betaincinv(n * p + 1, n * (1 - p), 0.975)) if p < 1 else 1.0
     return Estimate(p, plain.se, low, high)
+
+
+def ratings(wins: NDArray[Any]) -> list[Estimate]:
+    """Elo ratings that average 0: the Bradley-Terry model, with a sandwich estimate of its errors.
+
+    `wins[i, j, k]` is how often i beat j in block k, with a draw as a half.
+    Blocks are independent, but games within one, which share their fleets, need not be.
+    Every pair also gets one drawn game, which keeps a perfect score's rating finite.
+    """
+    players, _, blocks = wins.shape
+    pairs = 1 - np.eye(players)
+    won = wins.sum(axis=2) + pairs / 2
+    games, strength = won + won.T, np.zeros(players)
+    for _ in range(200):
+        chance = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        inverse = np.linalg.pinv(_laplacian(games * chance * chance.T), rcond=1e-12, hermitian=True)
+        step = inverse @ (won - games * chance).sum(axis=1)
+        # Newton's method, with short steps because it can overshoot where a score is lopsided.
+        strength += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 1e-9:
+            break
+    values = (_ELO * strength).tolist()
+    if blocks == 1:
+        return [normal(value, math.nan) for value in values]
+    played = wins + wins.transpose(1, 0, 2)
+    # A block in which both sides forfeited everything still took place.
+    sizes = np.maximum(played.sum(axis=(0, 1)), 1)
+    surprises = (wins - played * chance[:, :, None]).sum(axis=1) * jackknife(sizes)
+    spread = surprises @ surprises.T + _laplacian(pairs / 4)
+    errors = _ELO * np.sqrt(np.diag(inverse @ spread @ inverse))
+    return [student(value, se, blocks) for value, se in zip(values, errors.tolist(), strict=True)]
+
+
+def _laplacian(weights: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
 
 
 @dataclass(frozen=True)

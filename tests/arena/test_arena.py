@@ -13,7 +13,6 @@ from programs import without_speed
 
 from sunkcost import Fleet, InputError, Referee, Rules, bench, duel, place
 from sunkcost.arena import pool
-from sunkcost.arena.bench import Score
 from sunkcost.arena.pool import run_tasks
 from sunkcost.arena.replay import replay
 
@@ -207,6 +206,12 @@ def test_workers_on_a_cold_cache_compile_once_and_say_so_once(tmp_path):
 
 
 def test_luck_carries_no_mean_past_the_cells():
-    shots = np.array([99, 100, 100])
-    found = Score("slow", 100, shots, shots, None, 1.0, 0, luck=np.array([1.0, 3.0, 9.0])).adjusted
-    assert found.low < found.value == found.high == 100
+    (score,) = bench("random", games=3, workers=1).agents
+    score.shots, score.luck = np.array([99, 100, 100]), np.array([1.0, 3.0, 9.0])
+    assert score.adjusted.low < score.adjusted.value == score.adjusted.high == 100
+
+
+def test_a_long_line_goes_whole_into_a_pipe(cli, tmp_path):
+    (fleets := tmp_path / f"{'my fleets ' * 20}.txt").write_text("A1-A2")
+    shown = cli("bench random --size 3x3 --fleet 2 --games 1 --workers 1 --fleets", fleets)
+    assert fleets.name in shown.out

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binom
 
 from sunkcost import bench, duel, stats, tournament
-from sunkcost.arena.ratings import ratings
 from sunkcost.game import Rules
+from sunkcost.stats import ratings
 
 LEAST = 0.93
 SCHEDULES = [

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from sunkcost import Referee, Rules, bench, duel
-from sunkcost.arena.ratings import ratings
 from sunkcost.arena.replay import Replay
 from sunkcost.arena.tournament import tournament
+from sunkcost.stats import ratings
 
 RULES = Rules.load(size="6x6", fleet="4,3,2")
 
@@ -39,9 +39,7 @@ def test_standings_come_from_duels_with_sides_swapped(result):
     assert standing["density"].rating.value == pytest.approx(standing["density:favour=50"].rating.value)
     assert [s.agent for s in result.standings][2:] == ["random", "<b>Quitter"]
     assert standing["density"].rating.low > standing["random"].rating.high
-    assert (
-        standing["random"].solo.score.mean == bench("random", rules=RULES, games=60, workers=1).agents[0].mean
-    )
+    assert standing["random"].solo.mean == bench("random", rules=RULES, games=60, workers=1).agents[0].mean
 
 
 @pytest.mark.parametrize("index", [0, 1, 3])
@@ -50,7 +48,7 @@ def test_misses_fall_where_the_plain_referee_says(result, index):
     name = Replay.of_played(contest, played).sides[0].agent
     solo = next(s.solo for s in result.standings if s.agent == name)
     finished = np.flatnonzero(~played.records["forfeit"][:, 0])
-    assert (solo.misses.sum(axis=(1, 2)) + RULES.ship_cells == solo.score.shots)[finished].all()
+    assert (solo.misses.sum(axis=(1, 2)) + RULES.ship_cells == solo.shots)[finished].all()
     for game in finished[:5].tolist():
         shooter, expected = Replay.of_contest(contest, game).sides[0], Counter()
         referee = Referee(shooter.fleet)

@@ -134,7 +134,7 @@ def test_a_tournament_goes_on_as_if_the_broken_were_not_there(cli, tmp_path, mon
 
     parts = dict(re.findall(r"<section[^>]*><h3>(.*?)</h3>(.*?)</section>", page, re.DOTALL))
     assert list(map(html.unescape, parts)) == list(rows) and "SyntaxError" in parts["b&lt;i&gt;"]
-    worst = without.solos["a"].score.shots.max()
+    worst = without.solos["a"].shots.max()
     command = html.unescape(re.search("<pre>sunkcost (replay .*)</pre>", parts["a"])[1])
     assert f"took {worst} shots" in parts["a"] and f"with shot {worst}." in cli(command).out
 

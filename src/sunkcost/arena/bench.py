@@ -1,7 +1,7 @@
 """How many shots agents need to sink the same fleets."""
 
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,73 +19,38 @@ from sunkcost.arena.store import run_stored
 from sunkcost.errors import InputError
 from sunkcost.forecast.luck import check_measurable
 from sunkcost.game import Fleet, Rules
-from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.pages import Table
 from sunkcost.support.progress import Progress
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
+_SHOWN = {50: "median", 5: "5%", 25: "25%", 75: "75%", 95: "95%"}
 
 
-@dataclass(frozen=True, eq=False)
 class Score:
-    """One agent's games."""
+    """One agent's games. Under a limit, its `shots` are counted on to the last sinking."""
 
-    agent: str
-    cells: int
-    shots: Array
-    turns: Array
-    matches: Array | None
-    seconds: float
-    forfeits: int
-    """How many games it forfeited. Each counts as a shot at every cell."""
-    luck: Array | None = None
-    """If it was measured: the shots that each game's answers saved."""
-    finished: Array | None = None
-    """Under a limit, whether each game was won within it. `shots` are counted on to the last sinking."""
-
-    @staticmethod
-    def of(contest: Contest, played: Played) -> "Score":
-        mine, agent = played.records[:, 0], contest.labels[0]
-        forfeits = int(mine["forfeit"].sum())
-        luck = mine["luck"] if "luck" in played.extras else None
-        finished = mine["won"] if contest.rules.limit else None
-        games = mine["shots"], mine["turns"], contest.matches
-        return Score(agent, contest.rules.cells, *games, played.seconds, forfeits, luck, finished)
-
-    @property
-    def mean(self) -> stats.Estimate:
-        return stats.count(self.shots, self.cells, self.matches)
+    def __init__(self, contest: Contest, played: Played) -> None:
+        mine, self.agent = played.records[:, 0], contest.labels[0]
+        self.cells, self.matches = contest.rules.cells, contest.matches
+        self.shots, self.turns, self.forfeits = mine["shots"], mine["turns"], int(mine["forfeit"].sum())
+        self.mean = stats.count(self.shots, self.cells, self.matches)
+        self.mean_turns = stats.count(self.turns, self.cells, self.matches)
+        self.finish_rate = stats.rate(mine["won"], self.matches) if contest.rules.limit else None
+        self.percentiles = {p: float(np.percentile(self.shots, p)) for p in PERCENTILES}
+        self.games_per_second = (len(mine) - self.forfeits) / played.seconds
+        """On one core, without the time to start or compile. A forfeit is quick, and so does not count."""
+        self.luck = mine["luck"] if "luck" in played.extras else None
+        """If it was measured: the shots that each game's answers saved."""
 
     @property
     def adjusted(self) -> stats.Estimate | None:
-        """The same mean, with the luck taken out."""
+        """The mean with the luck taken out."""
         if self.luck is None:
             return None
-        found = stats.count(self.shots + self.luck, self.cells, self.matches)
+        value, se, low, high = astuple(stats.count(self.shots + self.luck, self.cells, self.matches))
         # In a few long games, the luck can carry it past the most that a game can take.
-        return stats.Estimate(
-            *np.minimum(astuple(found), [self.cells, np.inf, self.cells, self.cells]).tolist()
-        )
-
-    @property
-    def mean_turns(self) -> stats.Estimate:
-        return stats.count(self.turns, self.cells, self.matches)
-
-    @property
-    def finish_rate(self) -> stats.Estimate | None:
-        return None if self.finished is None else stats.rate(self.finished, self.matches)
-
-    @property
-    def percentiles(self) -> dict[int, float]:
-        return dict(zip(PERCENTILES, np.percentile(self.shots, PERCENTILES).tolist(), strict=True))
-
-    @property
-    def games_per_second(self) -> float:
-        """On one core, leaving out the time to start an agent and to compile or load kernels.
-
-        A forfeit is a quick way through a game, so only the others count.
-        """
-        return (len(self.shots) - self.forfeits) / self.seconds
+        return stats.Estimate(min(value, self.cells), se, min(low, self.cells), min(high, self.cells))
 
     def minus(self, other: "Score") -> stats.Estimate:
         """The mean difference in shots, fleet by fleet."""
@@ -112,7 +77,7 @@ class Score:
             "median": self.percentiles[50],
             "percentiles": self.percentiles,
             **self.mean_turns.to_json("mean_turns", "turns_"),
-            **(rate.to_json("finish_rate", "finish_") if (rate := self.finish_rate) else {}),
+            **(self.finish_rate.to_json("finish_rate", "finish_") if self.finish_rate else {}),
             "games_per_second": self.games_per_second,
             "forfeits": self.forfeits,
         }
@@ -123,14 +88,35 @@ def _adjusted(found: stats.Estimate | None) -> dict[str, Any]:
 
 
 class Bench(Result):
+    HEADING = "Shots to sink a fleet"
+
     @cached_property
     def agents(self) -> list[Score]:
-        return [Score.of(contest, played) for contest, played in zip(self.contests, self.played, strict=True)]
+        return list(map(Score, self.contests, self.played))
 
     @property
     def compared(self) -> list[Score]:
         """As `agents`, but the first is one that finished a game, since all are compared with it."""
         return sorted(self.agents, key=lambda score: score.agent in self.failed)
+
+    def paragraphs(self) -> Iterator[str | Table]:
+        (first, *others), scores, rows = self.compared, self.agents, []
+        for s in scores:
+            speed = f"{s.games_per_second:,.{0 if s.games_per_second >= 10 else 2}f}"
+            rows.append((s.agent, f"{s.mean}", *(f"{s.percentiles[p]:g}" for p in _SHOWN), speed))
+        yield Table(("agent", "mean (95% interval)", *_SHOWN.values(), "games/s/core"), rows)
+        if self.rules.limit:
+            rates = [(s.agent, f"{s.finish_rate:.2%}") for s in scores]
+            yield Table(("agent", f"sunk within {self.rules.limit} shots"), rates)
+        if self.rules.turns != "single":
+            yield Table(("agent", "mean turns"), [(s.agent, f"{s.mean_turns}") for s in scores])
+        if others:
+            gaps = [(f"{s.agent} - {first.agent}", f"{s.minus(first):+.2f}") for s in others]
+            yield Table(("paired difference, below 0 is better", "shots as they fell (95% interval)"), gaps)
+        if first.adjusted:
+            means = [(s.agent, f"{s.adjusted:.3f}") for s in scores]
+            means += [(f"{s.agent} - {first.agent}", f"{s.adjusted_minus(first):+.3f}") for s in others]
+            yield Table(("with the luck taken out", "shots (95% interval)"), means)
 
     def write_summary(self, path: str | Path) -> None:
         """A CSV file with a row for each agent."""

@@ -1,8 +1,8 @@
 """Two agents firing at each other."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sunkcost import stats
 from sunkcost.agents.registry import AgentSpec
@@ -14,11 +14,11 @@ from sunkcost.arena.store import run_stored
 from sunkcost.game import Rules
 from sunkcost.inference.possible import check_fits
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
+from sunkcost.pages import Table
 from sunkcost.support.progress import Progress
 
 
-@dataclass(frozen=True)
-class Duellist:
+class Duellist(NamedTuple):
     agent: str
     win_rate: stats.Estimate
     mean_shots_in_wins: stats.Estimate
@@ -34,6 +34,8 @@ class Duellist:
 
 
 class Duel(Result):
+    HEADING = "Duels"
+
     def __init__(self, contests: list[Contest], played: list[Played]) -> None:
         super().__init__(contests, played)
         self.contest, self.records = contests[0], played[0].records
@@ -52,10 +54,15 @@ class Duel(Result):
     def _side(self, side: int) -> Duellist:
         agent, mine, matches = self.contest.labels[side], self.records[:, side], self.contest.matches
         counted = mine["sank"] | mine["forfeit"]
-        shots = stats.count(
-            mine["shots"][counted], self.rules.cells, None if matches is None else matches[counted]
-        )
+        groups = None if matches is None else matches[counted]
+        shots = stats.count(mine["shots"][counted], self.rules.cells, groups)
         return Duellist(agent, stats.rate(mine["won"], matches), shots, int(mine["forfeit"].sum()))
+
+    def paragraphs(self) -> Iterator[str | Table]:
+        rows = [(s.agent, f"{s.win_rate:.2%}", f"{s.mean_shots_in_wins}") for s in (self.a, self.b)]
+        yield Table(("agent", "wins (95% interval)", "shots in won duels"), rows)
+        draws = f"\nDraws, with both out of shots: {self.draw_rate:.2%}" if self.draw_rate else ""
+        yield f"Turns of both players: {self.mean_turns}{draws}"
 
     def to_json(self) -> dict[str, Any]:
         terms = {"first": self.contest.first, "reveal": self.contest.reveal}

@@ -1,7 +1,6 @@
 """One game of a bench or a duel, played again from its seeds, and shown as text boards."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,22 +12,9 @@ from sunkcost.agents.registry import AgentSpec, spec_text, unlabelled
 from sunkcost.arena.contest import MAX_GAMES, Contest
 from sunkcost.arena.records import MOVES, Forfeited, Played
 from sunkcost.errors import InputError, within
-from sunkcost.game import (
-    ISLAND,
-    PRESETS,
-    SIGNS,
-    Fleet,
-    Position,
-    Referee,
-    Rules,
-    Shot,
-    describe,
-    keeps_turn,
-    shots_in_hand,
-    volley_size,
-    volleys_of,
-)
+from sunkcost.game import ISLAND, PRESETS, SIGNS, Fleet, Position, Referee, Rules, Shot, describe
 from sunkcost.game.placement import is_line
+from sunkcost.game.turns import keeps_turn, shots_in_hand, volley_size, volleys_of
 from sunkcost.inference.possible import check_fits, check_possible
 from sunkcost.inference.tables import tables
 from sunkcost.notation.board import pieces
@@ -50,8 +36,7 @@ class Turn(NamedTuple):
     shots: tuple[Shot, ...]
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(NamedTuple):
     sides: tuple[Shooter, ...]
     turns: tuple[Turn, ...]
     faults: tuple[Forfeited, ...] = ()
@@ -116,24 +101,21 @@ class Replay:
         legend = LEGEND + "   + shaped ship" * (not self.rules.is_straight)
         parts = [legend + f"   {ISLAND} island" * bool(self.rules.blocked), "", self.boards(0), ""]
         for n, turn in enumerate(self.turns, 1):
-            parts.append(
-                f"Turn {n}, {self._name(turn.side)}: {', '.join(self._entries(turn, labelled=True))}"
-            )
+            shots = ", ".join(shot.text(self.rules, labelled=True) for shot in turn.shots)
+            parts.append(f"Turn {n}, {self._name(turn.side)}: {shots}")
             if n == len(self.turns) or (every and n % every == 0):
                 parts += ["", self.boards(n), ""]
+        return "\n".join([*parts, self._ending()])
+
+    def _ending(self) -> str:
         if self.faults:
-            ends = (f"Forfeit: {self._name(f.side)} {f.reason}\n{f.transcript}" for f in self.faults)
-            return "\n".join([*parts, *ends])
+            return "\n".join(f"Forfeit: {self._name(f.side)} {f.reason}\n{f.transcript}" for f in self.faults)
         if self.winner is None:
             drawn = len(self.sides) > 1 and all(side.position.spent for side in self.sides)
-            return "\n".join(
-                [*parts, "A draw: both are out of shots." if drawn else "The fleet is still afloat."]
-            )
+            return "A draw: both are out of shots." if drawn else "The fleet is still afloat."
         shots = len(self.sides[self.winner].position.shots)
         late = f", past the limit of {self.rules.limit}" if shots > (self.rules.limit or shots) else ""
-        return "\n".join(
-            [*parts, f"The fleet is sunk by {self._name(self.winner)}, with shot {shots}{late}."]
-        )
+        return f"The fleet is sunk by {self._name(self.winner)}, with shot {shots}{late}."
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -142,16 +124,13 @@ class Replay:
                 {"agent": agent, "target": str(fleet) if fleet else None, "position": str(position)}
                 for agent, position, fleet in self.sides
             ],
-            "turns": [{"side": turn.side, "shots": self._entries(turn)} for turn in self.turns],
+            "turns": [{"side": i, "shots": [s.text(self.rules) for s in shots]} for i, shots in self.turns],
             "winner": self.winner,
             "faults": [fault._asdict() for fault in self.faults],
         }
 
     def _name(self, side: int) -> str:
         return self.sides[side].agent + (f" ({'ab'[side]})" if len(self.sides) > 1 else "")
-
-    def _entries(self, turn: Turn, labelled: bool = False) -> list[str]:
-        return [shot.text(self.rules, labelled=labelled) for shot in turn.shots]
 
 
 def replay(
@@ -182,18 +161,15 @@ def replay_command(contest: Contest, game: int) -> str:
     rules, source = contest.rules, contest.fleets[0]
     flags: dict[str, Any] = {"rules": describe(rules)}
     if flags["rules"] not in PRESETS:
-        flags = rules.to_json() | {
-            "size": rules.size_name,
-            "blocked": " ".join(map(rules.cell_name, rules.blocked)),
-        }
+        islands = " ".join(map(rules.cell_name, rules.blocked))
+        flags = rules.to_json() | {"size": rules.size_name, "blocked": islands}
         flags["fleet"] = ", ".join(f"{ship.name or ''} {ship.form}".strip() for ship in rules.fleet)
     if source and source.label != "uniform":
         flags["placer" if source.listed is None else "fleets"] = source.label
     flags |= {"seed": contest.seed, "match": contest.match if contest.match > 1 else None}
     words = [f"--{name}" if value is True else f"--{name}={value}" for name, value in flags.items() if value]
-    return oslex.join(
-        ["sunkcost", "replay", unlabelled(spec_text(contest.agents[0])), "--game", str(game), *words]
-    )
+    agent = unlabelled(spec_text(contest.agents[0]))
+    return oslex.join(["sunkcost", "replay", agent, "--game", str(game), *words])
 
 
 def _turns(referees: Sequence[Referee], cells: Sequence[list[int]], side: int) -> Iterator[Turn]:

@@ -13,14 +13,17 @@ from sunkcost.arena.contest import Contest
 from sunkcost.arena.entrants import STOPPED
 from sunkcost.arena.records import RESULTS, Played
 from sunkcost.game import describe
+from sunkcost.pages import Table
 from sunkcost.stats import Estimate
 from sunkcost.support.files import write_csv
 
-_FAULTS_IN_JSON = 20
+_FAULTS_IN_JSON, _TAIL_LINES = 20, 16
 
 
 class Result:
     """Contests with the same rules, fleets, seed and match length, and their games."""
+
+    HEADING: str
 
     def __init__(self, contests: list[Contest], played: list[Played]) -> None:
         self.contests, self.played, first = contests, played, contests[0]
@@ -60,6 +63,10 @@ class Result:
             if reason != STOPPED
         ]
 
+    def paragraphs(self) -> Iterator[str | Table]:
+        """The figures, for a terminal."""
+        raise NotImplementedError
+
     def to_json(self) -> dict[str, Any]:
         run = {"rules": self.rules.to_json(), "fleets": self.fleets, "games": self.games, "seed": self.seed}
         forfeits = {"forfeits": self.forfeits.total(), "faults": self.faults[:_FAULTS_IN_JSON]}
@@ -85,6 +92,10 @@ class Result:
                     agent, opponent = names[side].values()
                     duel = (opponent, int(side == starter), int(won)) if opponent else ("", "", "")
                     yield agent, game, game // contest.match, shots, turns, int(forfeit), *duel
+
+
+def tail(transcript: str) -> str:
+    return "\n".join(transcript.splitlines()[-_TAIL_LINES:])
 
 
 def _columns(figures: dict[str, Any]) -> Iterator[tuple[str, object]]:

@@ -8,6 +8,7 @@ from sunkcost.agents.registry import runs_outside_code
 from sunkcost.arena.bench import Bench
 from sunkcost.arena.duel import Duel
 from sunkcost.arena.pool import Pool
+from sunkcost.arena.records import Played
 from sunkcost.arena.replay import Replay
 from sunkcost.arena.results import Result
 from sunkcost.arena.store import Store
@@ -28,24 +29,14 @@ class StoredRun:
         if self.command not in _RESULTS:
             raise unknown("kind of run", self.command, _RESULTS)
         self.agents = list(dict.fromkeys(label for each in self._contests for label in each.labels))
-        self._so_far = _RESULTS[self.command](self._contests, self._store.played())
+        self._hold(self._store.played())
 
-    @property
-    def title(self) -> str:
-        return self._so_far.title
-
-    @property
-    def games(self) -> int:
-        return sum(each.games for each in self._so_far.contests)
-
-    @property
-    def stored(self) -> int:
-        return sum(int(each.done.sum()) for each in self._so_far.played)
-
-    @property
-    def result(self) -> Result | None:
+    def _hold(self, played: list[Played]) -> None:
+        self._so_far = so_far = _RESULTS[self.command](self._contests, played)
+        self.title, self.games = so_far.title, sum(each.games for each in so_far.contests)
+        self.stored = sum(int(each.done.sum()) for each in so_far.played)
+        self.result = so_far if self.stored == self.games else None
         """What `bench`, `duel` or `tournament` returned; None until every game is played."""
-        return self._so_far if self.stored == self.games else None
 
     def resume(
         self, *, trust: bool = False, workers: Pool = None, progress: Progress | None = None
@@ -61,8 +52,7 @@ class StoredRun:
                     self._contests = [replace(c, fleets=fleets * len(c.agents)) for c in self._contests]
             if not trust and (named := ", ".join(map(ascii, outside))):
                 raise InputError(f"resuming would run {named}: allow that with --trust")
-            played = Store(self._store.path, self.command, self._contests).play(workers, progress)
-            self._so_far = _RESULTS[self.command](self._contests, played)
+            self._hold(Store(self._store.path, self.command, self._contests).play(workers, progress))
         return self._so_far
 
     def write_csv(self, path: str | Path) -> None:

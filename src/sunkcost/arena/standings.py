@@ -1,8 +1,7 @@
 """How one agent did in a tournament. Every game has the same number of hits, so only the misses differ."""
 
-from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.referee import hide
 
 
-class Solo:
+class Solo(Score):
     """One agent's games alone, which are played to the end as duels are not.
 
     A forfeited game gives each figure its worst value: every shot is lost, and every cell of water missed.
@@ -26,48 +25,46 @@ class Solo:
     """
 
     def __init__(self, contest: Contest, played: Played) -> None:
-        self._contest, self._played = contest, played
-        self.score, self.misses = Score.of(contest, played), _misses(contest.rules, played)
+        super().__init__(contest, played)
+        self._contest, self._played, self.misses = contest, played, _misses(contest.rules, played)
         self._forfeited = played.records["forfeit"][:, 0]
         self._water = contest.rules.cells - contest.rules.ship_cells
-        self.shots = self.score.adjusted or self.score.mean
+        self.estimate = self.adjusted or self.mean
         """The best estimate of its mean."""
         self.lost: dict[tuple[str, str | None], stats.Estimate] = {}
         """If luck was measured: the shots that it loses a game, by phase, and by stage or in all."""
         if "lost" in played.extras:
             measured = played.records["lost"][:, 0].T.reshape(len(PHASES), len(STAGES), -1)
-            stages = np.minimum(np.arange(contest.rules.cells) // 10, len(STAGES) - 1)
-            by_phase = np.where(
-                self._forfeited, np.bincount(stages, minlength=len(STAGES))[:, None], measured
-            )
-            for phase, lost in zip(PHASES, by_phase, strict=True):
+            stages = np.minimum(np.arange(self.cells) // 10, len(STAGES) - 1)
+            worst = np.bincount(stages, minlength=len(STAGES))[:, None]
+            for phase, lost in zip(PHASES, np.where(self._forfeited, worst, measured), strict=True):
                 for stage, each in zip((*STAGES, None), (*lost, lost.sum(axis=0)), strict=True):
-                    self.lost[phase, stage] = stats.difference(each, contest.rules.cells, contest.matches)
+                    self.lost[phase, stage] = stats.difference(each, self.cells, self.matches)
 
     def mean_misses(self, phase: str, afloat: int | None = None) -> stats.Estimate:
         """Per game, in one phase, with that many ships afloat or any."""
         counts = self.misses[:, :, PHASES.index(phase)]
         missed = counts.sum(axis=1) if afloat is None else counts[:, afloat - 1]
-        return stats.count(np.where(self._forfeited, self._water, missed), self._water, self.score.matches)
+        return stats.count(np.where(self._forfeited, self._water, missed), self._water, self.matches)
 
     @property
     def worst(self) -> tuple[Replay, str] | None:
         """The longest game that it finished, and the command that plays it again."""
         if self._forfeited.all():
             return None
-        game = int(np.where(self._forfeited, 0, self.score.shots).argmax())
+        game = int(np.where(self._forfeited, 0, self.shots).argmax())
         played = Played(game, self._played.records[game : game + 1])
         return Replay.of_played(self._contest, played), replay_command(self._contest, game)
 
-    def minus(self, other: "Solo") -> stats.Estimate:
-        """The difference in `shots`, game by game on the same fleets."""
-        return self.score.adjusted_minus(other.score) or self.score.minus(other.score)
+    def gap(self, other: "Solo") -> stats.Estimate:
+        """The difference in `estimate`, game by game on the same fleets."""
+        return self.adjusted_minus(other) or self.minus(other)
 
     def to_json(self) -> dict[str, Any]:
         cases = product(PHASES, range(self.misses.shape[1], 0, -1))
         found = [{"phase": p, "afloat": n, **self.mean_misses(p, n).to_json("mean")} for p, n in cases]
         lost = [{"phase": p, "shots": s, **each.to_json("mean")} for (p, s), each in self.lost.items() if s]
-        return {**self.score.to_json(), "misses": found, "lost": lost}
+        return {**super().to_json(), "misses": found, "lost": lost}
 
 
 def _misses(rules: Rules, played: Played) -> Array:
@@ -87,8 +84,7 @@ def _misses(rules: Rules, played: Played) -> Array:
     return found
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     agent: str
     rating: stats.Estimate
     """Elo. The ratings of a tournament average 0."""

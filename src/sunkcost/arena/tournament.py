@@ -1,7 +1,7 @@
 """A round robin. Each pair plays every deal of two fleets twice, swapping fleets and the first move."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 from pathlib import Path
@@ -11,12 +11,11 @@ import numpy as np
 
 from sunkcost import stats
 from sunkcost.agents.registry import AgentSpec, agent_label
+from sunkcost.arena import report
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.entrants import broken, counts, entered
 from sunkcost.arena.pool import Pool
-from sunkcost.arena.ratings import ratings
 from sunkcost.arena.records import MOVES, Played, drawn
-from sunkcost.arena.report import tables
 from sunkcost.arena.results import Result
 from sunkcost.arena.standings import Solo, Standing
 from sunkcost.arena.store import run_stored
@@ -25,7 +24,7 @@ from sunkcost.forecast.model import Model
 from sunkcost.game import Fleet, Rules
 from sunkcost.kernels.core.jit import Array
 from sunkcost.opponents.placers.registry import FleetSource, PlacerSpec
-from sunkcost.pages import write_page
+from sunkcost.pages import Table, write_page
 from sunkcost.support.progress import Progress
 
 YARDSTICK = "exact"
@@ -34,6 +33,8 @@ _MOST_AGENTS, _MOST_GAMES = 200, 100_000
 
 class Tournament(Result):
     """The contests are each agent's solo games, the yardstick's, and a duel for each ordered pair."""
+
+    HEADING = "Tournament"
 
     def __init__(self, contests: list[Contest], played: list[Played]) -> None:
         self.entrants = list(dict.fromkeys(each.labels[0] for each in contests if len(each.agents) == 2))
@@ -65,7 +66,7 @@ class Tournament(Result):
             won[i, j, 0], won[j, i, 1] = records["won"].T
             points[i, j, 0], points[j, i, 1] = records["won"].T + drawn(records) / 2
         blocks = np.arange(self.games // 2) // self.match
-        rated = ratings(np.add.reduceat(points.sum(axis=2), np.unique(blocks, return_index=True)[1], axis=2))
+        rated = stats.ratings(np.add.reduceat(points.sum(axis=2), range(0, len(blocks), self.match), axis=2))
 
         def rate(wins: Array, among: Array | bool = True) -> stats.Estimate:
             among = np.broadcast_to(among, wins.shape)
@@ -84,6 +85,9 @@ class Tournament(Result):
     def yardstick(self) -> Solo:
         return self.solos[YARDSTICK]
 
+    def paragraphs(self) -> Iterator[str | Table]:
+        return report.for_terminal(self.standings, self.yardstick)
+
     def to_json(self) -> dict[str, Any]:
         standings = [standing.to_json() for standing in self.standings]
         return {**super().to_json(), "standings": standings, "yardstick": self.yardstick.to_json()}
@@ -92,12 +96,12 @@ class Tournament(Result):
         """A CSV file with a row for each entrant."""
         unrated = dict.fromkeys(("rating", "win_rate"), stats.normal(math.nan, math.nan))
         duels = {s.agent: {"rating": s.rating, "win_rate": s.win_rate} for s in self.standings}
-        rows = [self.solos[name].score.figures | duels.get(name, unrated) for name in self.entrants]
+        rows = [self.solos[name].figures | duels.get(name, unrated) for name in self.entrants]
         self._write_summary(path, rows)
 
     def write_report(self, path: str | Path) -> None:
         """One HTML file that needs no other."""
-        shown = tables(self.standings, self.yardstick)
+        shown = report.for_page(self.standings, self.yardstick)
         write_page(path, "tournament.html", title="Battleship tournament", result=self, **shown)
 
     @cached_property

@@ -1,15 +1,18 @@
 """Checking a bot before it is entered: a few games, the edges of the protocol, and advice on each failure."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from textwrap import indent
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sunkcost.agents.base import Agent, Forfeit
+from sunkcost.agents.base import Agent
 from sunkcost.agents.registry import AgentSpec, agent_label, make_agent, unlabelled
 from sunkcost.arena.contest import Contest
+from sunkcost.arena.results import tail
 from sunkcost.bots.bot import ProgramBot
 from sunkcost.bots.player import Fault
 from sunkcost.bots.process import BotProcess
@@ -44,7 +47,6 @@ _ADVICE = {
     "gave no name": "Answer `hello 1` with `ok NAME`.",
     "accepted": "Answer an unknown command with `error REASON`, and carry on.",
 }
-_UNSHOWN = "loses without being shown the fleet"
 _UNSHOWN_ADVICE = "Under --no-reveal, `gameover loss` comes alone, and a class's `gameover` gets None."
 
 
@@ -57,8 +59,7 @@ class Check(NamedTuple):
     transcript: str = ""
 
 
-@dataclass(frozen=True)
-class Conformance:
+class Conformance(NamedTuple):
     bot: str
     checks: list[Check]
 
@@ -69,9 +70,13 @@ class Conformance:
     def to_json(self) -> dict[str, Any]:
         return {"bot": self.bot, "passed": self.passed, "checks": [check._asdict() for check in self.checks]}
 
-
-_Trial = Callable[[Any], Forfeit | None]
-"""Given the bot as an Agent, which for an `exec:` spec is a ProgramBot."""
+    def text(self) -> str:
+        lines = []
+        for name, status, reason, advice, transcript in self.checks:
+            lines.append(f"{status:<5} {name}" + (f": it {reason}" if reason else ""))
+            lines += [indent(advice, " " * 6), indent(tail(transcript), " " * 8) if status == "fail" else ""]
+        verdict = "conforms" if self.passed else "does not conform"
+        return "\n".join([*filter(None, lines), "", f"{self.bot} {verdict}."])
 
 
 def check_bot(
@@ -94,63 +99,63 @@ def _is_command(spec: str) -> bool:
 
 
 def _checks(spec: AgentSpec, rules: Rules, move_time: float | None) -> Iterator[Check]:
-    def check(name: str, trial: _Trial, failure: str = "fail", under: Rules = rules) -> Check:
-        """Each check gets a new bot, so that one failure does not cause the next."""
+    def check(
+        name: str, trial: Callable[[Any], object], failure: str = "warn", under: Rules = rules, tip: str = ""
+    ) -> Check:
+        """Each trial is given a new bot, so that one failure does not cause the next."""
         try:
-            found = trial(make_agent(spec, under, move_time))
-        except InputError as error:
-            if error.code != "not-started":
-                raise
-            found = Forfeit(str(error.fields["reason"]), str(error.fields["transcript"]))
-        if found is None:
+            trial(make_agent(spec, under, move_time))
             return Check(name, "pass")
-        if under != rules and found.reason.startswith("refused `rules`"):
-            return Check(name, "skip", found.reason)
-        advice = next((text for start, text in _ADVICE.items() if found.reason.startswith(start)), "")
-        advice = _UNSHOWN_ADVICE if name == _UNSHOWN else advice
-        return Check(name, failure, found.reason, advice, found.transcript)
+        except InputError as error:
+            if "transcript" not in error.fields:
+                raise
+            reason, transcript = str(error.fields["reason"]), str(error.fields["transcript"])
+        if under != rules and reason.startswith("refused `rules`"):
+            return Check(name, "skip", reason)
+        advice = next((text for start, text in _ADVICE.items() if reason.startswith(start)), "")
+        return Check(name, failure, reason, tip or advice, transcript)
 
-    program = isinstance(spec, str) and unlabelled(spec).startswith("exec:")
-    yield (start := check("starts and accepts the rules", _named if program else lambda _: None))
+    start = check("starts and accepts the rules", _named, "fail")
+    yield start
     if start.status == "fail":
         return
-    games = [check("plays alone", _solo), check("plays duels", _duels)]
+    games = check("plays alone", lambda bot: _play([bot], 4), "fail"), check("plays duels", _duels, "fail")
     yield from games
-    if program:
-        yield check("quits", _talking(_quits))
-        yield check("exits when its input ends", _talking(_exits), "warn")
-        yield check("refuses an unknown command", _talking(_refuses), "warn")
+    if isinstance(spec, str) and unlabelled(spec).startswith("exec:"):
+        yield check("quits", partial(_talk, _quits), "fail")
+        yield check("exits when its input ends", partial(_talk, _exits))
+        yield check("refuses an unknown command", partial(_talk, _refuses))
     if all(game.status == "pass" for game in games):
-        yield check("repeats a game from its seed", _repeats, "warn")
-        yield check(_UNSHOWN, _loses_unshown, "warn")
+        yield check("repeats a game from its seed", _repeats)
+        yield check("loses without being shown the fleet", _loses_unshown, tip=_UNSHOWN_ADVICE)
         for other in PRESETS.values():
             if other != rules:
-                yield check(f"plays {describe(other)}", lambda agent: _duels(agent, 1), "warn", other)
+                yield check(f"plays {describe(other)}", partial(_duels, games=1), under=other)
 
 
-def _play(
-    agents: list[Agent], games: int, match: int, **terms: Any
-) -> tuple[Forfeit | None, list[list[int]]]:
-    """The first agent's first forfeit, and its shots in each game until then."""
-    contest = Contest(agents[0].rules, ("",) * len(agents), (None,) * len(agents), games, 0, match, "a")
+def _failure(reason: str, transcript: str = "") -> InputError:
+    """With the fields of the error for a program that cannot start."""
+    return InputError(reason, reason=reason, transcript=transcript)
+
+
+def _play(agents: list[Agent], games: int, **terms: Any) -> list[list[int]]:
+    """The first agent's shots in each game, in matches of two. It must forfeit none."""
+    contest = Contest(agents[0].rules, ("",) * len(agents), (None,) * len(agents), games, match=2)
     shots: list[list[int]] = []
     for _, (attack, *_) in replace(contest, **terms).play(agents, 0, games):
-        if attack.forfeits:
-            return next(iter(attack.forfeits.values())), shots
+        for forfeit in attack.forfeits.values():
+            raise _failure(*forfeit)
         shots += attack.cells.tolist()
-    return None, shots
+    return shots
 
 
-def _named(bot: ProgramBot) -> Forfeit | None:
-    return None if bot.program.greeting else Forfeit("gave no name", "> hello 1\n< ok")
+def _named(bot: Agent) -> None:
+    if isinstance(bot, ProgramBot) and bot.name.startswith("exec:") and not bot.program.greeting:
+        raise _failure("gave no name", "> hello 1\n< ok")
 
 
-def _solo(agent: Agent) -> Forfeit | None:
-    return _play([agent], games=4, match=2)[0]
-
-
-def _duels(agent: Agent, games: int = 4) -> Forfeit | None:
-    return _play([agent, make_agent("density", agent.rules)], games, match=2)[0]
+def _duels(bot: Agent, games: int = 4) -> None:
+    _play([bot, make_agent("density", bot.rules)], games)
 
 
 class _Seer(Agent):
@@ -164,31 +169,25 @@ class _Seer(Agent):
         return np.tile(self._ships, (len(batch), 1))
 
 
-def _loses_unshown(agent: Agent) -> Forfeit | None:
-    fleet = place(agent.rules, seed=0)
-    fleets = None, FleetSource.of(agent.rules, None, [fleet])
-    return _play([agent, _Seer(fleet)], 2, 2, fleets=fleets, first="b", reveal=False)[0]
+def _loses_unshown(bot: Agent) -> None:
+    fleet = place(bot.rules, seed=0)
+    fleets = None, FleetSource.of(bot.rules, None, [fleet])
+    _play([bot, _Seer(fleet)], 2, fleets=fleets, first="b", reveal=False)
 
 
-def _repeats(agent: Agent) -> Forfeit | None:
-    (fault, first), (later, second) = _play([agent], 1, 1), _play([agent], 1, 1)
-    if fault or later or first == second:
-        return fault or later
-    shot = int(np.argmax(np.not_equal(first, second)))
-    cells = " and then ".join(agent.rules.cell_name(game[0][shot]) for game in (first, second))
-    return Forfeit(f"played differently from the same seed: shot {shot + 1} was {cells}", "")
+def _repeats(bot: Agent) -> None:
+    for shot, cells in enumerate(zip(*_play([bot], 1), *_play([bot], 1), strict=True), 1):
+        if cells[0] != cells[1]:
+            names = " and then ".join(map(bot.rules.cell_name, cells))
+            raise _failure(f"played differently from the same seed: shot {shot} was {names}")
 
 
-def _talking(talk: Callable[[BotProcess, float], None]) -> _Trial:
-    def trial(bot: ProgramBot) -> Forfeit | None:
-        assert bot.program.process
-        try:
-            talk(bot.program.process, bot.program.move_time)
-        except Fault as fault:
-            return Forfeit(*bot.program.give_up(fault))
-        return None
-
-    return trial
+def _talk(talk: Callable[[BotProcess, float], None], bot: ProgramBot) -> None:
+    assert bot.program.process
+    try:
+        talk(bot.program.process, bot.program.move_time)
+    except Fault as fault:
+        raise _failure(*bot.program.give_up(fault)) from None
 
 
 def _quits(process: BotProcess, seconds: float) -> None:

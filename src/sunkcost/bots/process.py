@@ -191,21 +191,18 @@ class BotProcess:
         return Fault(f"crashed at `{self._command}` ({how})")
 
 
-def _end(bot: "subprocess.Popen[bytes]", keeper: "subprocess.Popen[bytes]") -> None:
-    assert bot.stdin and bot.stdout and bot.stderr
-    with suppress(OSError, ValueError), bot.stdin:
-        bot.stdin.write(b"quit\n")
-    with suppress(subprocess.TimeoutExpired):
-        bot.wait(_GRACE)
-    with suppress(subprocess.TimeoutExpired):
-        keeper.communicate(timeout=_GRACE)
-    with suppress(OSError):
-        os.killpg(keeper.pid, signal.SIGKILL)  # In case the bot has stopped its keeper.
-    bot.kill()
-    bot.wait()
-    keeper.wait()
-    bot.stdout.close()
-    bot.stderr.close()
+def _end(bot: subprocess.Popen[bytes], keeper: subprocess.Popen[bytes]) -> None:
+    assert bot.stdin
+    with keeper, bot:
+        with suppress(OSError, ValueError), bot.stdin:
+            bot.stdin.write(b"quit\n")
+        with suppress(subprocess.TimeoutExpired):
+            bot.wait(_GRACE)
+        with suppress(subprocess.TimeoutExpired):
+            keeper.communicate(timeout=_GRACE)
+        with suppress(OSError):
+            os.killpg(keeper.pid, signal.SIGKILL)  # In case the bot has stopped its keeper.
+        bot.kill()
 
 
 def _printable(text: str) -> str:

@@ -21,6 +21,7 @@ WANTS_SEED = "+seed"
 OWN_FAULT = "The bot "
 """Opens a sentence in which a submission's process says what went wrong, in an `error` or as it ends."""
 _LONGEST_COMMAND = 1 << 16
+_COMMANDS = ("hello", "rules", "quit", "newgame", "place", "shoot", "result", "incoming", "gameover")
 
 
 class Match:
@@ -30,7 +31,7 @@ class Match:
         self.player, self.rules, self.playing = player, rules, False
 
     def newgame(self, seed: str) -> None:
-        self.seed = _seed(seed, "newgame SEED")
+        self.seed = _number(seed, "newgame SEED") % 2**63
         self.position, self.volley, self.theirs = Position(self.rules), 0, list[int]()
         self.defence: Referee | None = None
         self.player.begin_game(self.seed)
@@ -38,7 +39,7 @@ class Match:
 
     def place(self, seed: str) -> str:
         own_seed = random.Random(f"fleet {self.seed}").getrandbits(53)
-        fleet = self.player.hide(_seed(seed, "place SEED") if seed else own_seed)
+        fleet = self.player.hide(_number(seed, "place SEED") % 2**63 if seed else own_seed)
         self.defence = Referee(fleet) if fleet else None
         return str(fleet or "")
 
@@ -110,34 +111,27 @@ class Server:
     def answer(self, line: str) -> str:
         word, rest = [*line.split(maxsplit=1), "", ""][:2]
         try:
-            return f"ok {self._handler(word)(rest.strip()) or ''}".rstrip()
+            return f"ok {self._obey(word, rest.strip()) or ''}".rstrip()
         except InputError as error:
             if error.__cause__:
                 traceback.print_exception(error.__cause__)
             return f"error {' '.join(str(error).split())}"
 
-    def _handler(self, word: str) -> Callable[[str], str | None]:
-        opening = {"hello": self._hello, "rules": self._rules, "quit": lambda _: None}
-        in_play = ("newgame", "place", "shoot", "result", "incoming", "gameover")
-        if word in opening:
-            return opening[word]
-        if word not in in_play:
-            raise unknown("command", word, [*opening, *in_play])
-        if self.match is None:
-            raise InputError(f"send rules before {word}")
-        if word != "newgame" and not self.match.playing:
-            raise InputError(f"send newgame before {word}")
-        handler: Callable[[str], str | None] = getattr(self.match, word)
-        return handler
-
-    def _hello(self, version: str) -> str:
-        if version != str(VERSION):
-            raise InputError(f"this engine speaks version {VERSION} of the protocol, not {quoted(version)}")
-        return " ".join([*self.name.split(), WANTS_SEED])
-
-    def _rules(self, text: str) -> None:
-        rules = _parse_rules(text)
-        self.match = Match(self.seat(rules), rules)
+    def _obey(self, word: str, text: str) -> object:
+        if word not in _COMMANDS:
+            raise unknown("command", word, _COMMANDS)
+        if word == "hello":
+            if text != str(VERSION):
+                raise InputError(f"this engine speaks version {VERSION} of the protocol, not {quoted(text)}")
+            return " ".join([*self.name.split(), WANTS_SEED])
+        if word == "rules":
+            rules = _parse_rules(text)
+            self.match = Match(self.seat(rules), rules)
+        if word in ("rules", "quit"):
+            return None
+        if self.match is None or not (self.match.playing or word == "newgame"):
+            raise InputError(f"send {'newgame' if self.match else 'rules'} before {word}")
+        return getattr(self.match, word)(text)
 
 
 _parse_shot = lru_cache(maxsize=1 << 12)(parse_shot)
@@ -161,7 +155,3 @@ def _number(text: str, usage: str) -> int:
     if not re.fullmatch(r"-?[0-9]{1,40}", text):
         raise InputError(f"write {usage} with a whole number, not {quoted(text)}")
     return int(text)
-
-
-def _seed(text: str, usage: str) -> int:
-    return _number(text, usage) % 2**63

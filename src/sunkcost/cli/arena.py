@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +12,7 @@ from typer import Argument, Exit, Option, Typer
 import sunkcost
 from sunkcost.cli import options as o
 from sunkcost.cli import output
-from sunkcost.cli.output import progress_bar, show_json, then_writing
-from sunkcost.cli.results import show_conformance, show_result
+from sunkcost.cli.output import answer, progress_bar, show_json, table, then_writing
 from sunkcost.errors import InputError
 from sunkcost.game import Position, Rules
 from sunkcost.support import specs
@@ -22,6 +22,7 @@ from sunkcost.support.overwrites import real
 if TYPE_CHECKING:
     from sunkcost.arena.results import Result
 
+_First = Annotated[str, Option(help="Who starts a duel: a, b or alternate.")]
 _Summary = Annotated[Path | None, Option(help="Also write a CSV file with a row for each entrant.")]
 
 
@@ -40,12 +41,8 @@ def bench(
     json: o.Json = False,
 ) -> None:
     """Measure how many shots agents need to sink the same fleets."""
-    _check_outputs(play["store"], out, summary, plot)
-    with progress_bar("Playing") as progress:
-        result = sunkcost.bench(
-            *agents, rules=rules, games=games, fleets=fleets, adjusted=adjusted, progress=progress, **play
-        )
-    _conclude(result, json, (out, result.write_csv), (summary, result.write_summary), (plot, result.plot))
+    run = partial(sunkcost.bench, *agents, rules=rules, games=games, fleets=fleets, adjusted=adjusted, **play)
+    _play(run, json, play["store"], write_csv=out, write_summary=summary, plot=plot)
 
 
 @o.with_rules
@@ -56,18 +53,14 @@ def duel(
     a: Annotated[str, Argument(help="One agent.")],
     b: Annotated[str, Argument(help="The other.")],
     games: o.Games = 1000,
-    first: Annotated[str, Option(help="Who starts: a, b or alternate.")] = "alternate",
+    first: _First = "alternate",
     no_reveal: o.NoReveal = False,
     out: o.Csv = None,
     json: o.Json = False,
 ) -> None:
     """Play two agents against each other."""
-    _check_outputs(play["store"], out)
-    with progress_bar("Playing") as progress:
-        result = sunkcost.duel(
-            a, b, rules=rules, games=games, first=first, reveal=not no_reveal, progress=progress, **play
-        )
-    _conclude(result, json, (out, result.write_csv))
+    run = partial(sunkcost.duel, a, b, rules=rules, games=games, first=first, reveal=not no_reveal, **play)
+    _play(run, json, play["store"], write_csv=out)
 
 
 @o.with_rules
@@ -86,17 +79,8 @@ def tournament(
     """Play a round robin, rate the agents, and show where each loses shots."""
     if out and out.suffix.lower() == ".html":
         raise InputError("--out writes CSV: name the HTML file with --report")
-    _check_outputs(play["store"], report, out, summary)
-    with progress_bar("Playing") as progress:
-        result = sunkcost.tournament(
-            *agents, rules=rules, games=games, fleets=fleets, progress=progress, **play
-        )
-
-    def write_report(path: Path) -> None:
-        result.write_report(path)
-        print(f"\nThe report is in {path}", file=sys.stderr)
-
-    _conclude(result, json, (out, result.write_csv), (summary, result.write_summary), (report, write_report))
+    run = partial(sunkcost.tournament, *agents, rules=rules, games=games, fleets=fleets, **play)
+    _play(run, json, play["store"], write_csv=out, write_summary=summary, write_report=report)
 
 
 @o.with_rules
@@ -108,7 +92,7 @@ def replay(
     placer: o.PlacerSpec = None,
     fleets: o.Fleets = None,
     match: o.Match = 1,
-    first: Annotated[str, Option(help="Who starts a duel: a, b or alternate.")] = "alternate",
+    first: _First = "alternate",
     no_reveal: o.NoReveal = False,
     file: Annotated[str | None, Option(help="Replay a typed position instead, or stdin with -.")] = None,
     signs: o.Signs = None,
@@ -125,25 +109,13 @@ def replay(
     if store is not None:
         found = sunkcost.StoredRun(store).replay(*names, game=game)
     elif file is None:
-        found = sunkcost.replay(
-            *names,
-            game=game,
-            rules=rules,
-            seed=seed,
-            placer=o.mixed(placer),
-            fleets=fleets,
-            match=match,
-            first=first,
-            reveal=not no_reveal,
-        )
+        run = partial(sunkcost.replay, *names, rules=rules, seed=seed, placer=o.mixed(placer), fleets=fleets)
+        found = run(game=game, match=match, first=first, reveal=not no_reveal)
     elif names:
         raise InputError("give agents or --file, not both")
     else:
         found = Replay.of_position(Position.parse(read_text(file), rules, signs=signs))
-    if json:
-        show_json(found.to_json())
-    else:
-        print(found.text(every))
+    answer(json, found.to_json(), found.text(every))
 
 
 runs = Typer(no_args_is_help=True, help="Show, resume or export a run that --store kept.")
@@ -162,7 +134,7 @@ def show(file: _File, json: o.Json = False) -> None:
     output.show(f"A {run.command} of {', '.join(run.agents)}, with {versions}")
     output.show(f"{run.stored:,} of {run.games:,} games are stored.", "")
     if run.result:
-        show_result(run.result, json)
+        _show(run.result)
     else:
         output.show(run.title)
         print(f"To play the rest: {oslex.join(['sunkcost', 'runs', 'resume', str(file)])}")
@@ -177,9 +149,7 @@ def resume(
     json: o.Json = False,
 ) -> None:
     """Play the games that a run lacks, and show its result."""
-    with progress_bar("Playing") as progress:
-        result = sunkcost.StoredRun(file).resume(trust=trust, workers=workers, progress=progress)
-    _conclude(result, json)
+    _play(partial(sunkcost.StoredRun(file).resume, trust=trust, workers=workers), json)
 
 
 @runs.command()
@@ -203,16 +173,15 @@ def agents(json: o.Json = False) -> None:
     from sunkcost.agents.registry import AGENTS
     from sunkcost.opponents.placers.registry import PLACERS
 
-    lists = {"agent": specs.catalogue("agent", AGENTS), "placer": specs.catalogue("placer", PLACERS)}
-    if json:
-        show_json({f"{what}s": entries for what, entries in lists.items()})
-        return
-    for what, entries in lists.items():
+    lists, tables = {}, []
+    for what, registry in {"agent": AGENTS, "placer": PLACERS}.items():
+        lists[f"{what}s"] = entries = specs.catalogue(what, registry)
         rows = [
             (each[what], each["description"], " ".join(f"{k}={v}" for k, v in each["options"].items()))
             for each in entries
         ]
-        output.show(output.table((what, "", "options"), rows, text_columns=3), "")
+        tables.append(table((what, "", "options"), rows, text_columns=3))
+    answer(json, lists, tables[0], "", tables[1])
 
 
 def engine(agent: Annotated[str, Argument(help="An agent, or path/bot.py:Class.")]) -> None:
@@ -229,21 +198,39 @@ def check_bot(
 ) -> None:
     """Test that a bot keeps to the protocol, and explain each failure. Exits 1 if it does not."""
     found = sunkcost.check_bot(bot, rules=rules, move_time=move_time)
-    show_conformance(found, json)
+    answer(json, found.to_json(), found.text())
     raise Exit(0 if found.passed else 1)
 
 
-def _conclude(result: "Result", json: bool, *exports: tuple[Path | None, Callable[[Path], None]]) -> None:
-    with then_writing(*exports):
-        show_result(result, json)
-    if result.failed:
-        raise Exit(1)
-
-
-def _check_outputs(store: Path | None, *exports: Path | None) -> None:
-    """Refuse, before a long run, files that cannot be written or that would replace each other."""
-    given = [path for path in (store, *exports) if path]
+def _play(run: Callable[..., "Result"], json: bool, store: Path | None = None, **files: Path | None) -> None:
+    """Show the result of `run`. Each of the `files` goes by the result's method that writes it."""
+    # Files that cannot be written, or that would replace each other, are refused before a long run.
+    given = [path for path in (store, *files.values()) if path]
     for path in given:
         if sum(real(other) == real(path) for other in given) > 1:
             raise InputError(f"{path} is named for two different outputs")
         check_writable(path, updates=path is store)
+    with progress_bar("Playing") as progress:
+        result = run(progress=progress)
+    with then_writing(*((path, getattr(result, method)) for method, path in files.items())):
+        if json:
+            show_json(result.to_json())
+        else:
+            _show(result)
+    if "write_report" in files:
+        print(f"\nThe report is in {files['write_report']}", file=sys.stderr)
+    if result.failed:
+        raise Exit(1)
+
+
+def _show(result: "Result") -> None:
+    from sunkcost.arena.results import tail
+
+    output.show(f"{result.HEADING}: {result.title}")
+    for each in result.paragraphs():
+        output.show("", each if isinstance(each, str) else table(*each))
+    if result.problems:
+        output.show("", f"Forfeits, each scored as a loss and {result.rules.cells} wasted shots:")
+        output.show(*(f"  {agent}: {problem}" for agent, problem in result.problems.items()))
+    if result.faults and (end := tail(result.faults[0]["transcript"])):
+        print(f"\nThe end of the first transcript (--json and --store keep more):\n{end}", file=sys.stderr)

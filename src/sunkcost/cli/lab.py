@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option, Typer
 import sunkcost
 from sunkcost.cli import board
 from sunkcost.cli.options import HIDERS, Json, Plot, Pool, Seed, Workers, call, mixed, with_pool, with_rules
-from sunkcost.cli.output import answer, progress_bar, show_json, table, then_writing
+from sunkcost.cli.output import answer, progress_bar, table, then_writing
 from sunkcost.errors import InputError
 from sunkcost.game import SIGNS, Rules, format_placement
 
@@ -186,10 +186,7 @@ def reproduce(
     """Rerun a published study, and write a report with our figures beside its own."""
     with progress_bar("Playing") as progress:
         report = call(sunkcost.reproduce, locals(), opponents=opponent, progress=progress)
-    if json:
-        show_json(report.to_json())
-    else:
-        print(report.markdown(), end="")
+    answer(json, report.to_json(), report.markdown().rstrip())
     print(f"Wrote {report.path}, with report.html, report.json and the charts beside it.", file=sys.stderr)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -18,10 +19,10 @@ _NOTICED = 1.0
 
 
 def show(*parts: RenderableType) -> None:
-    # A pipe has no width, so nothing is wrapped or cut short there.
-    console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 200)
+    piped = not sys.stdout.isatty()  # A pipe has no width, so nothing is wrapped or cut short there.
+    console = Console(markup=False, highlight=False, emoji=False, width=200 if piped else None)
     for part in parts:
-        console.print(part)
+        console.print(part, soft_wrap=piped and isinstance(part, str))
 
 
 def show_json(value: object) -> None:
@@ -46,7 +47,7 @@ def then_writing(*exports: tuple[Path | None, Callable[[Path], object]]) -> Iter
         yield
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> Table:
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]], text_columns: int = 1) -> Table:
     """A table whose first columns are text, and the rest numbers."""
     result = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for i, name in enumerate(header):

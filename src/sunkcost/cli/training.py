@@ -8,51 +8,39 @@ from typing import Annotated, Any
 from typer import Option
 
 import sunkcost
-from sunkcost.cli.options import (
-    Games,
-    Json,
-    PlacerSpec,
-    Pool,
-    Seed,
-    Workers,
-    call,
-    mixed,
-    with_pool,
-    with_rules,
-)
+from sunkcost.cli import options as o
 from sunkcost.cli.output import answer, progress_bar, table
 from sunkcost.game import Rules
 
 _SOURCES = "density, cnn, montecarlo, infogain, hunt or mine.py:Class"
+_START = "A model to train further. [default: for a habit, the shipped one]"
 Folder = Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")]
 WeightsOut = Annotated[Path, Option(help="The weights to write.")]
 Habits = Annotated[bool, Option("--habits", help="For opponents who do not hide uniformly at random.")]
 
 
-@with_rules
+@o.with_rules
 def train(
     rules: Rules,
     out: Annotated[Path, Option(help="The model to write.")] = Path("cnn.onnx"),
-    placer: PlacerSpec = None,
+    placer: o.PlacerSpec = None,
     fleets: Annotated[Path | None, Option(help="A file of fleets to learn from, one a line.")] = None,
     epochs: Annotated[int, Option(help="Rounds of playing and learning.")] = 30,
     games: Annotated[int, Option(help="New games in each epoch.")] = 300,
-    start: Annotated[
-        Path | None, Option(help="A model to train further. [default: for a habit, the shipped one]")
-    ] = None,
+    start: Annotated[Path | None, Option(help=_START)] = None,
     fresh: Annotated[bool, Option("--fresh", help="Start from a new network, not the shipped one.")] = False,
-    seed: Seed = 0,
-    workers: Workers = None,
-    json: Json = False,
+    seed: o.Seed = 0,
+    workers: o.Workers = None,
+    json: o.Json = False,
 ) -> None:
     """Train the CNN, on uniform fleets or on an opponent's. The same command resumes a stopped run."""
 
-    def report(entry: dict[str, Any]) -> None:
+    def say(entry: dict[str, Any]) -> None:
         learned = f"{entry['positions']:,} positions, loss {entry['loss']:.4f}, " if entry["epoch"] else ""
         checked = f"validation loss {entry['validation_loss']:.5f}"
         print(f"Epoch {entry['epoch']} of {epochs}: {learned}{checked}", file=sys.stderr)
 
-    card = call(sunkcost.train, locals(), placer=mixed(placer), on_epoch=report)
+    card = o.call(sunkcost.train, locals(), placer=o.mixed(placer), on_epoch=say)
     first, best = (card["history"][epoch]["validation_loss"] for epoch in (0, card["best_epoch"]))
     if card["improved"]:
         kept = f"Kept epoch {card['best_epoch']}, whose validation loss is {best:.5f}, down from {first:.5f}."
@@ -65,32 +53,32 @@ def train(
     answer(json, {"model": str(out), **card}, trained, f"Play it as cnn:model={out} or ensemble:model={out}")
 
 
-@with_rules
-@with_pool
+@o.with_rules
+@o.with_pool
 def train_forecast(
     rules: Rules,
-    workers: Pool,
+    workers: o.Pool,
     out: Folder = None,
     habits: Habits = False,
-    games: Games = 20_000,
+    games: o.Games = 20_000,
     epochs: Annotated[int, Option(help="Passes over those games.")] = 30,
-    seed: Seed = 0,
-    json: Json = False,
+    seed: o.Seed = 0,
+    json: o.Json = False,
 ) -> None:
     """Learn to estimate the shots left under a rule set, for advice, reviews and adjusted means.
 
     The same command resumes a stopped run.
     """
     with progress_bar("Training") as progress:
-        notes = call(sunkcost.train_forecast, locals(), progress=progress)
+        notes = o.call(sunkcost.train_forecast, locals(), progress=progress)
     answer(json, notes, f"Wrote {notes['model']}. Its error for one move is {notes['error']:.2f} shots.")
 
 
-@with_rules
-@with_pool
+@o.with_rules
+@o.with_pool
 def tune(
     rules: Rules,
-    workers: Pool,
+    workers: o.Pool,
     out: WeightsOut = Path("weights.json"),
     source: Annotated[list[str] | None, Option(help=f"{_SOURCES}; repeat it. [default: the start's]")] = None,
     start: Annotated[str | None, Option(help="A file of weights to beat. [default: the shipped]")] = None,
@@ -101,20 +89,20 @@ def tune(
     generations: Annotated[int, Option(help="How many generations.")] = 20,
     games: Annotated[int, Option(help="A candidate's fleets of each placer in a generation.")] = 200,
     model: Annotated[Path | None, Option(help="The CNN to blend. [default: the shipped one]")] = None,
-    seed: Seed = 0,
+    seed: o.Seed = 0,
     plot: Annotated[Path | None, Option(help="A .png, .svg or .pdf. [default: beside the weights]")] = None,
-    json: Json = False,
+    json: o.Json = False,
 ) -> None:
     """Evolve a blend's weights with a genetic algorithm. The same command resumes a stopped run."""
 
-    def report(entry: dict[str, Any]) -> None:
+    def say(entry: dict[str, Any]) -> None:
         scores, best = entry["fitness"], ", ".join(f"{name} {w:g}" for name, w in entry["best"].items())
         news = f"median fitness {median(scores):.2f}, best {max(scores):.2f} ({best})"
         print(f"Generation {entry['generation']} of {generations}: {news}", file=sys.stderr)
 
     sources, opponents = [name.strip() for each in source or () for name in each.split(",")], opponent
     with progress_bar("Playing") as progress:
-        record = call(sunkcost.tune, locals(), placer=mixed(placer), progress=progress, on_generation=report)
+        record = o.call(sunkcost.tune, locals(), placer=o.mixed(placer), progress=progress, on_generation=say)
     holdout, weights = record["holdout"], []
     for name, weight in record["weights"].items():
         without = _figure(record["without"][name], "mean", "", "+.2f") if weight else "not used"
@@ -145,32 +133,32 @@ def _figure(entry: dict[str, Any], name: str, prefix: str, style: str) -> str:
     return f"{value} ({low} to {high})"
 
 
-@with_rules
-@with_pool
+@o.with_rules
+@o.with_pool
 def tune_lattice(
     rules: Rules,
-    workers: Pool,
+    workers: o.Pool,
     out: WeightsOut = Path("lattice.json"),
     steps: Annotated[int, Option(help="Each step plays 20,000 games.")] = 280,
-    seed: Seed = 0,
-    json: Json = False,
+    seed: o.Seed = 0,
+    json: o.Json = False,
 ) -> None:
     """Tune the weights of `lattice` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
-        result = call(sunkcost.tune_lattice, locals(), progress=progress)
+        result = o.call(sunkcost.tune_lattice, locals(), progress=progress)
     answer(json, result, f"Tuned on {result['games']:,} games. Play it as lattice:weights={out}")
 
 
-@with_rules
+@o.with_rules
 def tune_policy(
     rules: Rules,
     out: Folder = None,
     habits: Habits = False,
-    games: Games = 100_000,
-    seed: Seed = 0,
-    json: Json = False,
+    games: o.Games = 100_000,
+    seed: o.Seed = 0,
+    json: o.Json = False,
 ) -> None:
     """Tune `champion` for a rule set. The same command resumes a stopped run."""
     with progress_bar("Tuning") as progress:
-        notes = call(sunkcost.tune_policy, locals(), progress=progress)
+        notes = o.call(sunkcost.tune_policy, locals(), progress=progress)
     answer(json, notes, f"Wrote {notes['policy']}.")

@@ -19,6 +19,8 @@ class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str | Shaded]]
     """Each opens with its name."""
+    text_columns: int = 1
+    """In a terminal, the columns after these are set as numbers."""
 
     def markdown(self) -> str:
         lines = (self.header, ["---"] * len(self.header), *self.rows)
