@@ -108,9 +108,8 @@ def draw_shares(axes: "Axes", shots: Mapping[str, NDArray[Any]]) -> None:
     width = max(1, round(2 * np.std(first) / len(first) ** (1 / 4)))
     edges = np.arange(every.min() - width, every.max() + 2 * width, width) - 0.5
     for name, each in shots.items():
-        axes.plot(
-            edges[:-1] + width / 2, 100 * np.histogram(each, edges, density=True)[0], label=_label(name)
-        )
+        shares = np.histogram(each, edges, density=True)[0]
+        axes.plot(edges[:-1] + width / 2, 100 * shares, label=_label(name))
     axes.set(xlabel="Shots to sink the fleet", ylabel="Games (%)")
 
 

@@ -18,7 +18,7 @@ from sunkcost.game.presets import PRESETS
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.forecast.views import OWN, OWN_EACH, PLANES
-from sunkcost.lab.training import policy_data
+from sunkcost.lab.training import policy_fit
 from sunkcost.lab.training.policy_fit import PolicyTrainer
 from sunkcost.lab.tuning import policy as tuning
 
@@ -166,7 +166,7 @@ def test_the_network_learns_a_cost_that_is_planted_in_the_games(monkeypatch):
         return bool({0, 4} & set(divmod(cell, 5)))
 
     for sign in (1, -1):
-        monkeypatch.setattr(policy_data, "account", partial(planted, sign))
+        monkeypatch.setattr(policy_fit, "account", partial(planted, sign))
         trainer = PolicyTrainer(rules, {}, 0, "")
         trainer.learn(range(3000), 3000)
         assert opens_on_the_rim(trainer.policy()) == (sign < 0)

@@ -10,7 +10,7 @@ from sunkcost.agents.base import Agent
 from sunkcost.agents.registry import AgentSpec, agent_label, make_agent
 from sunkcost.arena.games import Attack, play
 from sunkcost.arena.records import Played
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.seeds import UNIFORM, game_seeds
 from sunkcost.errors import unknown, within
 from sunkcost.game import Rules
 from sunkcost.kernels.core.jit import Array
@@ -21,7 +21,6 @@ MAX_GAMES = 10**7
 _FIRST = ("a", "b", "alternate")
 _QUICK = 5
 """The quickest games are played so many batches at once, or the calls would cost as much as the games."""
-_UNIFORM = FleetSource("uniform")
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Contest:
     def play(self, agents: Sequence[Agent], start: int, stop: int) -> Iterator[tuple[Array, list[Attack]]]:
         """Play the games from `start`, which opens a match, up to `stop`. Yields numbers and attacks."""
         hiders = [
-            source.placer(self.rules) if source else other.placer or _UNIFORM.placer(self.rules)
+            source.placer(self.rules) if source else other.placer or UNIFORM.placer(self.rules)
             for source, other in zip(self.fleets, reversed(agents), strict=True)
         ]
         players: list[Agent | Placer] = [*agents, *hiders]

@@ -1,7 +1,11 @@
 """An agent as a gate sees it: pinned by the files that it is made from, and by how it plays."""
 
+import ast
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
+from os.path import isfile
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +13,11 @@ import numpy as np
 from sunkcost.agents.base import Agent
 from sunkcost.agents.registry import agent_label, make_agent, runs_outside_code, unlabelled
 from sunkcost.arena.games import play_solo
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.seeds import deal
+from sunkcost.bots.process import split_command
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
-from sunkcost.lab.gates.bot_files import named_by, with_those_used
 from sunkcost.lab.gates.ledger import digest
-from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.support.folders import PACKAGE, local_path
 
 _SIGNATURE_GAMES = 16
@@ -42,10 +45,7 @@ class Pin:
     def of(spec: str, rules: Rules, base: str | None = None) -> "Pin":
         """Pin an agent that plays repeatably and, if `base` is given, reports its advantages over that."""
         agent = make_agent(spec, rules, MOVE_TIME)
-        written = {
-            path: path.stat().st_mtime_ns
-            for path in with_those_used(*agent.files, *named_by(unlabelled(spec)))
-        }
+        written = {path: path.stat().st_mtime_ns for path in _files_used(spec, agent.files)}
         signature = _signature(agent, spec)
         if _signature(make_agent(spec, rules, MOVE_TIME), spec) != signature:
             raise InputError(f"{spec} plays the same games differently each time: use only its given seed")
@@ -64,7 +64,7 @@ class Pin:
         """A bot's code of which the ledger has no hash."""
         if not self.files:
             return [f"the code of {self.spec}"] if runs_outside_code(self.spec) else []
-        used = with_those_used(*map(Path, self.files), *named_by(unlabelled(self.spec)))
+        used = _files_used(self.spec, map(Path, self.files))
         return sorted({_name(path) for path in used if path.suffix == ".py"} - self.files.keys())
 
     def make(self, rules: Rules) -> Agent:
@@ -90,11 +90,10 @@ class Pin:
 
 
 def _signature(agent: Agent, spec: str) -> str:
-    placer, shots = make_placer("uniform", agent.rules), b""
+    shots = b""
     for games in np.split(np.arange(_SIGNATURE_GAMES), range(agent.lanes, _SIGNATURE_GAMES, agent.lanes)):
-        fleets = placer.place(game_seeds(0, "signature fleet", games), games)
         agent.begin_match(len(games))
-        attack = play_solo(agent, game_seeds(0, "signature shooter", games), fleets)
+        attack = play_solo(agent, *deal(agent.rules, 0, "signature", games))
         for forfeit in attack.forfeits.values():
             raise InputError(f"{spec} forfeited a signature game: it {forfeit.reason}")
         shots += attack.batch.boards.log["cell"].astype("<i2").tobytes()
@@ -115,3 +114,48 @@ def _hash(name: str) -> str:
             # Git may rewrite the line ends of a text file when it checks it out.
             return digest(path.read_bytes().replace(b"\r\n", b"\n"))
     raise Changed(f"{name} is missing or cannot be read")
+
+
+def _files_used(spec: str, loaded: Iterable[Path]) -> set[Path]:
+    """The files that an agent `loaded` or its spec names, and whatever their Python code imports or names.
+
+    They are sought in each script's own folder and the working one. None is run.
+    """
+    found = set(filter(isfile, [*loaded, *_named_by(unlabelled(spec))]))
+    for script in list(found):
+        waiting = [script]
+        while waiting:
+            used = set(filter(isfile, _mentioned(waiting.pop(), [script.parent, Path()]))) - found
+            found |= used
+            waiting += used
+    return found
+
+
+def _named_by(spec: str) -> Iterator[Path]:
+    """A spec's options or a command's arguments as paths, with the module of a `python -m`."""
+    words = split_command(spec.removeprefix("exec:")) if spec.startswith("exec:") else spec.split(",")
+    yield from (Path(word.split("=", 1)[-1].strip()) for word in words)
+    for flag, module in pairwise(words):
+        if flag == "-m":
+            yield from _module_files(Path(), f"{module}.__main__")
+
+
+def _mentioned(file: Path, folders: list[Path]) -> Iterator[Path]:
+    # A script for another version of Python may not parse, and a relative import may lead nowhere.
+    with suppress(OSError, SyntaxError, ValueError, IndexError):
+        for node in ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else "")):
+            match node:
+                case ast.Constant(str(text)) if not Path(text).is_absolute():
+                    yield from (folder / text for folder in (file.parent, *folders))
+                case ast.Import(names) | ast.ImportFrom(names=names):
+                    level, package = getattr(node, "level", 0), getattr(node, "module", None) or ""
+                    for folder in [file.parents[level - 1]] if level else folders:
+                        for each in names:
+                            yield from _module_files(folder, f"{package}.{each.name}".strip("."))
+
+
+def _module_files(folder: Path, module: str) -> Iterator[Path]:
+    """Those that importing `a.b.c` could run."""
+    for part in module.split("."):
+        yield from (folder / f"{part}.py", folder / part / "__init__.py")
+        folder /= part

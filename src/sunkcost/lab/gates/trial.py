@@ -63,10 +63,8 @@ class Trial(Contest):
 
     def _attack(self, agent: Agent, games: Array) -> Attack:
         agent.begin_match(len(games))
-        rows = games - self.start
-        return play_solo(
-            agent, self.seeds[rows], self.targets[rows], self.uniform_under, not self.max_move_time
-        )
+        rows, whole = games - self.start, not self.max_move_time
+        return play_solo(agent, self.seeds[rows], self.targets[rows], self.uniform_under, whole)
 
 
 class _SavedGames:

@@ -45,7 +45,12 @@ def recheck(
 
     def check_games() -> None:
         seeds, fleets = part(gate.attempt)
-        _compare(play(gate, seeds[numbers], fleets[numbers]), games()[numbers])
+        again, stored = play(gate, seeds[numbers], fleets[numbers]), games()[numbers]
+        # Luck sums a network's outputs in single precision, whose last bits vary among processors.
+        slack = {name: 1e-2 if name in evidence.LUCK else 1e-5 for name in evidence.names(again)}
+        close = np.all([np.isclose(again[name], stored[name], atol=slack[name]) for name in slack], axis=0)
+        if wrong := np.count_nonzero(~close):
+            raise InputError(f"{wrong:,} of {len(again):,} replayed games differ from the stored ones")
 
     # None stands for what this run cannot check.
     checks: dict[str, Callable[[], object] | None] = {
@@ -103,12 +108,3 @@ def _alike(one: Any, other: Any) -> bool:
     if isinstance(one, float) and isinstance(other, float):
         return math.isclose(one, other, abs_tol=1e-5)
     return bool(one == other)
-
-
-def _compare(again: Array, stored: Array) -> None:
-    # Luck sums a network's outputs in single precision, whose last bits vary among processors.
-    slack = {name: 1e-2 if name in evidence.LUCK else 1e-5 for name in evidence.names(again)}
-    close = [np.isclose(again[name], stored[name], atol=slack[name]) for name in slack]
-    wrong = np.count_nonzero(~np.all(close, axis=0))
-    if wrong:
-        raise InputError(f"{wrong:,} of {len(again):,} replayed games differ from the stored ones")

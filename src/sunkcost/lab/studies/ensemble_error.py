@@ -8,7 +8,7 @@ from sunkcost import stats
 from sunkcost.agents.ensemble import Ensemble
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.pool import map_tasks
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.seeds import deal
 from sunkcost.game import Rules
 from sunkcost.heatmaps.weights import Weights
 from sunkcost.inference.batch import Batch
@@ -16,7 +16,6 @@ from sunkcost.inference.effort import Effort
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.lab.studies.report import Report, each_of
-from sunkcost.opponents.placers.uniform import Uniform
 
 _STAGES = {"moves 1-10": (0, 10), "11-20": (10, 20), "21-30": (20, 30), "31-40": (30, 40), "41 on": (40, 100)}
 _GAMES_A_TASK = 25
@@ -52,8 +51,7 @@ def compare(heat: Array, truth: Array, unshot: Array) -> tuple[Array, Array]:
 def _watch(weights: Weights, model: str, seed: int, games: Array) -> Array:
     rules = Rules.load()
     agent = _Watched(rules, len(games), weights, model)
-    fleets = Uniform(rules).place(game_seeds(seed, "watched fleet", games), games)
-    play_solo(agent, game_seeds(seed, "watched shooter", games), fleets)
+    play_solo(agent, *deal(rules, seed, "watched", games))
     return agent.errors
 
 

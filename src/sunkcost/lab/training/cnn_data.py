@@ -7,6 +7,7 @@ import numpy as np
 from sunkcost.agents.base import Agent
 from sunkcost.agents.lattice import Lattice
 from sunkcost.arena.games import play_solo
+from sunkcost.arena.seeds import deal
 from sunkcost.game import Rules
 from sunkcost.heatmaps.planes import with_odds
 from sunkcost.heatmaps.sources import MonteCarloSource
@@ -16,7 +17,6 @@ from sunkcost.inference.odds import per_ship_density
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.referee import hide
-from sunkcost.lab.training.games import deal
 from sunkcost.opponents.placers.registry import FleetSource
 
 _JITTER = 0.1

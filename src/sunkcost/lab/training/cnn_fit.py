@@ -114,10 +114,8 @@ class _Descent:
 
     def _loss(self, data: Examples, rows: Array) -> Tensor:
         labels, planes, prior = (torch.from_numpy(each[rows]).float() for each in data)
-        logits, unshot = (
-            self.network.logits(planes, prior, self.network.cover, QUICK_HALVES),
-            planes[:, 0].flatten(1),
-        )
+        logits = self.network.logits(planes, prior, self.network.cover, QUICK_HALVES)
+        unshot = planes[:, 0].flatten(1)
         return binary_cross_entropy_with_logits(logits, labels, weight=unshot, reduction="sum") / unshot.sum()
 
     def _step(self, rate: float) -> None:

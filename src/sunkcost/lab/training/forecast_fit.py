@@ -41,10 +41,8 @@ def _losses(network: _Network, games: Games) -> tuple[Tensor, Tensor]:
     inputs, move, chance, path, handover = map(torch.from_numpy, games)
     values, turns = network(inputs), len(path) - 1
     actual = values[path] * (path >= 0)
-    expected = (
-        torch.zeros(turns * GAMES + 1).index_add(0, move, chance.float() * values)[:-1].view(turns, GAMES)
-    )
-    luck = expected - actual[1:]
+    expected = torch.zeros(turns * GAMES + 1).index_add(0, move, chance.float() * values)
+    luck = expected[:-1].view(turns, GAMES) - actual[1:]
     live = (path[1:] >= 0) & (torch.arange(turns)[:, None] >= handover)
     changes = ((1 + actual[1:] + luck - actual[:-1]) * live).detach()
     # How far each figure is from what the rest of the game took, with the luck taken out.
@@ -63,11 +61,8 @@ class ForecastTrainer:
         self.played, self.orders = played, [rng.permutation(len(played)) for _ in range(epochs)]
         network = _Network(torch.from_numpy(np.concatenate([games.inputs for games in played[:8]])))
         optimiser = torch.optim.Adam(network.parameters(), _RATE)
-        self.parts = (
-            network,
-            optimiser,
-            torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, steps, pct_start=0.1),
-        )
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, steps, pct_start=0.1)
+        self.parts = network, optimiser, schedule
         if state:
             *saved, self.error = torch.load(BytesIO(state), weights_only=True)
             for part, values in zip(self.parts, saved, strict=True):

@@ -6,7 +6,7 @@ profile would hold after a few games against someone with a habit.
 
 import numpy as np
 
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.seeds import deal, game_seeds
 from sunkcost.forecast.playout import drawn
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
@@ -14,7 +14,6 @@ from sunkcost.inference.belief import UNIFORM, Belief
 from sunkcost.inference.cases import split
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.training.games import deal
 from sunkcost.opponents.learning import Opponent
 from sunkcost.opponents.prior import Prior
 from sunkcost.opponents.priors import make_prior

@@ -1,22 +1,29 @@
-"""Fitting the policy's network to what its tries cost.
+"""Fitting the policy's network, by games in which the champion tries other candidates at random.
 
 Tries are random, so the cost that follows one, regressed on how it differed from the usual choice, is an
 unbiased measure of that difference (Robinson, 1988). The latest network plays each round of games.
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.special import softmax
 from torch import Tensor, nn
 
 from sunkcost.agents import network
+from sunkcost.agents.champion import Champion
 from sunkcost.agents.network import Inputs
 from sunkcost.agents.policy import Policy
+from sunkcost.arena.games import play_solo
+from sunkcost.forecast.luck import account
 from sunkcost.forecast.model import Model
 from sunkcost.game import Rules
+from sunkcost.inference.batch import Batch
 from sunkcost.inference.layers import decode, encode
-from sunkcost.lab.training.policy_data import Tries, play_tries
+from sunkcost.kernels.core.jit import Array
+from sunkcost.lab.training.habits import deal_beliefs
 
 _GAMES, _BATCH = 200, 1024
 _RATE, _DECAY, _WARM_UP = 3e-3, 0.1, 2000
@@ -24,6 +31,53 @@ _STEADY = 50_000
 """A run of more games takes smaller steps."""
 _UNIT, _FIRST_SPREAD, _LAST_SPREAD = 0.15, 0.2, 0.06
 """In errors of the estimate of the shots left, which also say how much shots differ under these rules."""
+
+
+class Tries(NamedTuple):
+    inputs: Inputs
+    tried: Array  # [moves, candidates]: 1 for the one that was fired, less each one's chance of it.
+    costs: Array  # [moves]: in shots, beside the mean of the moves with the same number.
+
+
+class _Explorer(Champion):
+    def __init__(self, rules: Rules, policy: Policy, spread: float, seed: int, beliefs: Array) -> None:
+        super().__init__(rules, layouts=0, policy=policy)
+        self.learner, self.beliefs, self.spread = policy, beliefs, spread
+        self.rng = np.random.default_rng(seed)
+        self.tries: list[tuple[Array, ...]] = []
+
+    def shoot(self, batch: Batch, counts: Array) -> Array:
+        batch = batch.believing(self.beliefs[batch.lanes])
+        found, traits = self.odds(batch), None
+        scores = self.quick_scores(batch, found.placements)
+        if self.learner.habits:
+            scores, traits = self.refined(self.policy, batch, found.placements, scores), found.traits
+        cells, inputs = network.candidates(batch, found.placements, scores, traits)
+        costs = network.costs(self.learner.layers, inputs) / self.spread
+        chosen, odds = (costs - self.rng.gumbel(size=costs.shape)).argmin(axis=1), softmax(-costs, axis=1)
+        tried, open_ = np.eye(odds.shape[1], dtype=np.float32)[chosen] - odds, odds.max(axis=1) < 0.99
+        self.tries.append(tuple(each[open_] for each in (batch.boards.shots, batch.lanes, tried, *inputs)))
+        return np.take_along_axis(cells, chosen[:, None], 1)
+
+
+def play_tries(rules: Rules, policy: Policy, games: Array, seed: int, spread: float, horizon: float) -> Tries:
+    """A candidate that seems to cost `spread` more shots than another is tried e times less often.
+
+    A try is charged with what the next `horizon` or so moves add to the estimate of the shots left. A
+    short horizon has less noise, but trusts that estimate more.
+    """
+    seeds, fleets, beliefs = deal_beliefs(rules, policy.habits, seed, "policy", games)
+    explorer = _Explorer(rules, policy, spread, seeds[0], beliefs)
+    played = play_solo(explorer, seeds, fleets).batch.believing(beliefs)
+    model = Model.load(rules, policy.habits)
+    costs = np.zeros((played.boards.shots.max(), len(played)))
+    for n, (shot, _, added) in enumerate(account(played, fleets, rules, model, nearly=True)):
+        costs[n, shot.games] = added
+    for n in reversed(range(len(costs) - 1)):
+        costs[n] += (1 - 1 / horizon) * costs[n + 1]
+    move, game, tried, *inputs = map(np.concatenate, zip(*explorer.tries, strict=True))
+    usual = np.bincount(move, costs[move, game]) / (np.bincount(move) + 1)
+    return Tries(Inputs(*inputs), tried, (costs[move, game] - usual[move]).astype(np.float32))
 
 
 def _dense(inputs: Tensor, layer: Tensor, rectify: bool) -> Tensor:
@@ -37,12 +91,8 @@ class PolicyTrainer:
     def __init__(self, rules: Rules, start: Policy, seed: int, state: str) -> None:
         torch.manual_seed(seed % 2**63)
         torch.set_num_threads(1)  # More would change the rounding, and gain little on so small a network.
-        self.rules, self.start, self.seed, self.error = (
-            rules,
-            start,
-            seed,
-            Model.load(rules, start.habits).error,
-        )
+        self.rules, self.start, self.seed = rules, start, seed
+        self.error = Model.load(rules, start.habits).error
         sizes = network.layer_shapes(len(set(rules.shapes)), start.habits)
         self.weights = [nn.Parameter(torch.randn(size) / size[0] ** 0.5) for size in sizes]
         self.weights[-1].data.zero_()

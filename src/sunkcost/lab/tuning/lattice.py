@@ -15,7 +15,7 @@ from pydantic import Field
 from sunkcost.agents.lattice import TABLE_SHAPE, TableFile, suits_lattice
 from sunkcost.agents.setting import setting
 from sunkcost.arena.pool import Pool, map_tasks
-from sunkcost.arena.seeds import game_seeds
+from sunkcost.arena.seeds import UNIFORM, game_seeds
 from sunkcost.errors import InputError, within
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
@@ -24,7 +24,6 @@ from sunkcost.kernels.policy.lattice import WEIGHTS
 from sunkcost.kernels.search.playout import playouts
 from sunkcost.kernels.search.tree import new_memo
 from sunkcost.lab.training.checkpoint import Checkpoint, Record, finish, partial_path
-from sunkcost.lab.training.games import UNIFORM
 from sunkcost.support.files import check_writable
 from sunkcost.support.progress import Progress
 

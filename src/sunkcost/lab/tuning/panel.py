@@ -18,13 +18,12 @@ from sunkcost.agents.sources import Own
 from sunkcost.arena.contest import Contest
 from sunkcost.arena.pool import Pool
 from sunkcost.arena.runner import run_contests
-from sunkcost.arena.seeds import game_seed, game_seeds
+from sunkcost.arena.seeds import UNIFORM, game_seed, game_seeds
 from sunkcost.arena.store import run_stored
 from sunkcost.errors import InputError
 from sunkcost.game import Rules
 from sunkcost.heatmaps.weights import Weights
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.training.games import UNIFORM
 from sunkcost.lab.tuning.fitness import Duels, wins
 from sunkcost.opponents.placers.mixed import Mixed
 from sunkcost.opponents.placers.registry import FleetSource
@@ -141,10 +140,8 @@ class Panel:
                 seed, first = game_seed(self.seed, role, host), "a" if sides == 1 else "alternate"
                 contests.append(_Entered(self.rules, players, fleets, games, seed, first=first, blend=blend))
         played = run_stored("bench", contests, store, self.workers, self.progress)
-        records = np.reshape(
-            [each.records for each in played], (len(distinct), len(self.hosts), games, sides)
-        )
-        return records[[list(distinct).index(label(each)) for each in entrants], ..., 0]
+        records = np.reshape([each.records[:, 0] for each in played], (len(distinct), -1, games))
+        return records[[list(distinct).index(label(each)) for each in entrants]]
 
     def _solo_turns(self, shooter: str, games: int) -> Array:
         """Its turns [games, replies] to sink a uniform fleet."""
