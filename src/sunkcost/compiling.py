@@ -72,7 +72,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "crowded boards": lambda: _play("crowded", "champion:layouts=0", rules="gamepigeon-9"),
     "large boards": lambda: _try_methods("uniform", long_count=1, temper=1, populations=2),
     "volleys": lambda: _play("salvo", "parity", "infogain:sinkings=true", rules="salvo"),
-    "other agents": lambda: _play("exact", "rollout", "density"),
+    "other agents": lambda: _play("exact", "rollout", "density", "ensemble:weights=1/0/0/0"),
     "whole games": lambda: _play("lattice", "memory", "dial"),
     "luck": lambda: sunkcost.bench("density", rules="russian", games=1, adjusted=True, workers=1),
     "environments": _environments,
