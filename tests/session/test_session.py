@@ -110,6 +110,11 @@ def test_a_save_of_version_1_opens():
     assert (session.winner, str(session.game.position(PERSON))) == (PERSON, "C2 hit, C3 sunk tug")
 
 
+def test_adaptive_shows_the_scores_that_it_shoots_by():
+    adaptive, champion = (Session.start(place(seed=2), level, seed=1) for level in ("adaptive", "champion"))
+    assert adaptive.thoughts() == pytest.approx(champion.thoughts())
+
+
 def test_adaptive_learns_a_fleet_that_a_person_reuses(tmp_path, monkeypatch):
     monkeypatch.setenv("SUNKCOST_PROFILES", str(tmp_path))
     fleet = place(seed=2)

@@ -212,7 +212,7 @@ def test_a_suspects_change_is_accepted_in_one_tap(page):
 def test_a_drawn_ship_has_a_label_and_typed_islands_are_drawn(page):
     hits = ", ".join(f"{name} hit" for name in ("C2", "C3", "C5", "D2"))
     visit(page, "advisor", size="6x6", fleet="ark 4, XXX/X..", position=hits)
-    assert page.locator(".ships li").nth(1).evaluate("(ship) => ship.childNodes[1].data") == "4-cell shape"
+    expect(page.locator(".ships li > span:not(.icon, .unseen)")).to_have_text(["ark", "4-cell shape"])
     activate(cell(page, "C4"))
     say(page, "sunk")
     expect(page.locator(".choices button:not(.quiet)")).to_contain_text(["ark", "4-cell shape"])

@@ -125,18 +125,14 @@ export function shipList(rules, position, ships) {
   const shot = new Set(position.shots.map(({ cell }) => cell));
   const afloat = ships?.map((cells) => !isSunk(cells, shot)) ?? position.afloat;
   const plain = rules.fleet.every((ship) => !ship[0] && !isShaped(ship));
+  const asDrawn = (spot) => (rules.letters === "rows" ? spot : spot.reverse());
   const item = (ship, i) => {
-    const name = plain ? h("span.unseen", shipName(ship)) : shipName(ship);
-    const [tag, state] = afloat[i] ? ["li", " afloat"] : ["li.down", " sunk"];
-    const parts = [name, h("span.unseen", state)];
-    return isShaped(ship) ? h(tag, icon(rules, ship), parts) : h(`${tag}.straight`, { "--length": ship[1] }, parts);
+    const spots = isShaped(ship) ? spotsOf(ship[1]).map(asDrawn) : spotsOf("X".repeat(ship[1]));
+    const icon = drawShape(h("span.icon"), spots);
+    const name = h(plain ? "span.unseen" : "span", shipName(ship));
+    return h(afloat[i] ? "li" : "li.down", icon, name, h("span.unseen", afloat[i] ? " afloat" : " sunk"));
   };
   return h("ul.ships", rules.fleet.map(item));
-}
-
-function icon(rules, [, picture]) {
-  const spots = spotsOf(picture).map((spot) => (rules.letters === "rows" ? spot : spot.reverse()));
-  return drawShape(h("span.icon"), spots);
 }
 
 /** A position's ordered shots, the latest first. `chip` makes one's element from its label, class and index. */

@@ -56,7 +56,7 @@ export function settingsPanel(game, call, options) {
   const [first, against] = [menu((first) => ({ first })), menu((against) => ({ against }))];
   const gunsField = field("Your shots a turn", guns);
   const raceFields = [field("First shot", first), field("Opponent shoots like", against)];
-  const [about, later] = [h("p.note"), h("p.note")];
+  const about = h("p.note");
 
   const shooters = SHOOTERS.map((name) => [name, `${capital(name)}: ${options.levels[name].toLowerCase()}`]);
   function draw() {
@@ -67,11 +67,9 @@ export function settingsPanel(game, call, options) {
     gunsField.hidden = rules.turns !== "salvo" || Boolean(rules.volley || race);
     const sizes = rules.fleet.map((_, i) => [String(i + 1), i + 1]);
     offer(guns, sizes, String(state.guns ?? rules.fleet.length), state.guns);
-    const differs = !gunsField.hidden && game.midVolley && game.guns !== state.volley.length;
-    later.textContent = differs ? "This volley is fired already, so the new number counts from the next." : "";
     raceFields.forEach((each) => (each.hidden = !race));
     offer(first, Object.entries({ you: "Yours", them: "Theirs" }), state.first);
     offer(against, [[PERSON, "A person"], ...shooters], state.against, state.against);
   }
-  return { element: card("Settings", picker.element, about, gunsField, later, raceFields), draw };
+  return { element: card("Settings", picker.element, about, gunsField, raceFields), draw };
 }

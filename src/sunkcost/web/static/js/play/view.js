@@ -12,11 +12,9 @@ const forget = (id) => current() === id && memory.set("game", null);
 
 /** The hash as it first arrived, which is the only one that the check at the end can rest on. */
 function promised({ id, commitment }) {
-  const known = [memory.get("game"), ...(memory.get("promises") ?? [])].filter(Boolean);
-  const promise = known.find((each) => each.id === id) ?? { id, commitment };
-  const others = (memory.get("promises") ?? []).filter((each) => each.id !== id);
-  memory.set("promises", [promise, ...others].slice(0, PROMISES_KEPT));
-  return promise;
+  const kept = [memory.get("game"), ...(memory.get("promises") ?? [])].find((each) => each?.id === id);
+  if (!kept) memory.set("promises", [{ id, commitment }, ...(memory.get("promises") ?? [])].slice(0, PROMISES_KEPT));
+  return kept ?? { id, commitment };
 }
 
 /** A link to the game in progress, unless that is the one on show. */
