@@ -337,11 +337,10 @@ def test_a_busy_server_is_asked_again(page):
 
 
 def test_a_stranger_is_believed_in_but_not_by_explain(page):
-    apart = "A1 hit, A2 sunk, J1 hit, J2 hit, J3 sunk cruiser, A8 hit, A9 hit, A10 sunk submarine"
+    apart = "A1 hit, A2 sunk, J1 hit, J2 hit, J3 sunk, A8 hit, A9 hit, A10 sunk submarine"
     with page.expect_request("**/api/choose") as asked:
-        visit(
-            page, "advisor", position=apart, agent="ensemble-hunt"
-        )  # As an earlier release linked a stranger.
+        # As an earlier release linked a game against a stranger.
+        visit(page, "advisor", position=apart, agent="ensemble-hunt")
     assert asked.value.post_data_json["prior"] is None
     expect(menu(page, BELIEF).locator("option")).to_have_text(["Someone I don't know", "A random placer"])
     expect(page.locator(".habit")).to_contain_text("They seem to keep their ships")
