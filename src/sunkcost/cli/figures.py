@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -22,6 +21,7 @@ from sunkcost.plots import plot_heatmaps
 from sunkcost.review import Review, Step, review
 from sunkcost.session.one_board import OneBoard
 from sunkcost.session.race import Race, RaceReview
+from sunkcost.session.tally import Json
 from sunkcost.support.progress import Progress
 
 Draw = Callable[[Path], None]
@@ -60,17 +60,11 @@ class Asking:
         return [] if self.belief.is_uniform or follows else [_UNFOLLOWED.format(self.agent)]
 
     def advice(self, game: OneBoard, guns: int | None) -> Advice:
+        seed, belief = game.seed or 0, self.belief
         with counting_shown():
-            return advise(
-                game.position,
-                self.agent,
-                shots=guns,
-                seed=game.seed or 0,
-                exact=self.exact,
-                prior=self.belief,
-            )
+            return advise(game.position, self.agent, shots=guns, seed=seed, exact=self.exact, prior=belief)
 
-    def standing(self, race: Race, mine: float | None = None) -> tuple[dict[str, Any], list[str]]:
+    def standing(self, race: Race, mine: float | None = None) -> tuple[Json, list[str]]:
         """As JSON and as text. Advice has a finer figure for `mine`, my shots left."""
         race = replace(race, against=self.against or race.against)
         found = race.prospects(seed=race.seed or 0, prior=self.belief)
@@ -78,24 +72,21 @@ class Asking:
         return shown, _standing(race, found, mine)
 
     def flags(self, *names: str) -> list[str]:
-        """Those that differ from their defaults: all, or just the ones named."""
-        given = {
-            f.name: getattr(self, f.name) for f in fields(self)[1:] if getattr(self, f.name) != f.default
-        }
-        chosen = ((name, value) for name, value in given.items() if name in (names or given))
-        return [f"--{name}" if value is True else f"--{name}={value}" for name, value in chosen]
+        """Those of these options that were given."""
+        given = {name: getattr(self, name) for name in names if getattr(self, name)}
+        return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items()]
 
 
 def note_if_new(profile: str | None, rules: Rules) -> None:
     if profile and is_new(profile, rules):
-        print(
-            f"{profile} has no game on record under these rules yet, so no habit is known.", file=sys.stderr
-        )
+        note = f"{profile} has no game on record under these rules yet, so no habit is known."
+        print(note, file=sys.stderr)
 
 
-def advised(game: OneBoard, asking: Asking, explaining: bool) -> tuple[dict[str, Any], Lines, Draw]:
+def advised(asking: Asking, explaining: bool) -> tuple[Json, Lines, Draw]:
     """The answer to a single question: as JSON, as text and as a figure."""
-    race, guns = game if isinstance(game, Race) else None, asking.shots
+    game, guns = asking.game, asking.shots
+    race = game if isinstance(game, Race) else None
     if race and guns is None:
         guns = race.guns if race.turn == "you" else race.volley() or None
     if explaining and asking.agent:
@@ -116,7 +107,7 @@ def advised(game: OneBoard, asking: Asking, explaining: bool) -> tuple[dict[str,
     return shown, lines, draw
 
 
-def _explained(advice: Advice, agent: str | None, seed: int) -> tuple[dict[str, Any], Lines, Draw]:
+def _explained(advice: Advice, agent: str | None, seed: int) -> tuple[Json, Lines, Draw]:
     from sunkcost.agents.explain import blends, explain
 
     own = agent if agent and blends(agent, advice.position.rules) else None
@@ -226,22 +217,16 @@ def _assumption(race: Race) -> str:
     return f"if they shoot like {'a person' if race.against == AGAINST else agent_label(race.against)}"
 
 
-def reviewed(
-    game: OneBoard,
-    agent: str | None,
-    against: str | None,
-    prior: str | None,
-    profile: str | None,
-    progress: Progress,
-) -> tuple[dict[str, Any], Lines]:
+def reviewed(asking: Asking, progress: Progress) -> tuple[Json, Lines]:
     """As JSON and as text."""
-    asked: dict[str, Any] = {"seed": game.seed or 0, "prior": prior, "profile": profile, "progress": progress}
+    game, agent = asking.game, asking.agent
+    asked: Json = {"seed": game.seed or 0, "prior": asking.prior, "profile": asking.profile}
     if isinstance(game, Race) and game.position.shots:
-        race = replace(game, against=against or game.against)
-        both = race.review(agent, **asked)
+        race = replace(game, against=asking.against or game.against)
+        both = race.review(agent, progress=progress, **asked)
         lines = [*_steps(both.yours, race.rules), "", *summary(both, race)]
         return {**both.to_json(), "against": race.against}, lines
-    found = review(game.position, agent, **asked)
+    found = review(game.position, agent, progress=progress, **asked)
     return found.to_json(), _steps(found, game.rules)
 
 

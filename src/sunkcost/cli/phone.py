@@ -5,7 +5,6 @@ import socket
 import sys
 from io import StringIO
 from ipaddress import ip_address, ip_network
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import psutil
@@ -45,44 +44,30 @@ def local_addresses() -> list[str]:
     return [address for _, address in sorted(found)]
 
 
-class Invitation(NamedTuple):
-    hosts: list[str]
-    """To listen on. This machine's own browser uses the first."""
-    address: str
-    others: list[str]
+def addresses_for(host: str) -> list[str]:
+    """Those to offer a phone, given `--host`. Only the first is listened on, unless that asks for all."""
+    if host != LOOPBACK and (host in ("localhost", "::1") or host.startswith("127.")):
+        raise InputError(f"a phone cannot reach {host}: leave out --host, or give an address on your network")
+    found = local_addresses() if host in (LOOPBACK, *EVERYWHERE) else [host]
+    if not found:
+        cure = "join the phone's Wi-Fi, or give the address with --host"
+        raise InputError(f"this machine has no address on a private network: {cure}")
+    return found
 
-    @staticmethod
-    def of(host: str) -> "Invitation":
-        """Only one network is let in, unless `host` asks for all."""
-        if host != LOOPBACK and (host in ("localhost", "::1") or host.startswith("127.")):
-            raise InputError(
-                f"a phone cannot reach {host}: leave out --host, or give an address on your network"
-            )
-        if host != LOOPBACK and host not in EVERYWHERE:
-            return Invitation([LOOPBACK, host], host, [])
-        found = local_addresses()
-        if not found:
-            raise InputError(
-                "this machine has no address on a private network: join the phone's Wi-Fi, or give the"
-                " address with --host"
-            )
-        best, *others = found
-        return Invitation(["0.0.0.0"] if host in EVERYWHERE else [LOOPBACK, best], best, others)
 
-    def show(self, own: str) -> None:
-        """Given the link for this machine."""
-        link = url(self.address, urlsplit(own).port or 80)
-        if (sys.stdout.encoding or "").lower().startswith("utf"):
-            code = StringIO()
-            segno.make_qr(link).terminal(code, compact=True)
-            # The light squares are the ones drawn, whatever the terminal's own colours.
-            show(Text(code.getvalue().rstrip("\n"), style="bright_white on black"))
-        print(f"On a phone on the same network, open {link}")
-        if self.others:
-            print(f"If it does not answer, choose another address with --host: {', '.join(self.others)}")
-        where = "any network that this machine is on" if self.hosts[0] in EVERYWHERE else "that network"
-        print(
-            f"There is no password and no encryption. Anyone on {where} can play, see the names of your"
-            " profiles, use them and add games to them, and open any game whose link they get or overhear.",
-            flush=True,
-        )
+def invite(addresses: list[str], own_link: str, everywhere: bool) -> None:
+    link = url(addresses[0], urlsplit(own_link).port or 80)
+    if (sys.stdout.encoding or "").lower().startswith("utf"):
+        code = StringIO()
+        segno.make_qr(link).terminal(code, compact=True)
+        # The light squares are the ones drawn, whatever the terminal's own colours.
+        show(Text(code.getvalue().rstrip("\n"), style="bright_white on black"))
+    print(f"On a phone on the same network, open {link}")
+    if addresses[1:]:
+        print(f"If it does not answer, choose another address with --host: {', '.join(addresses[1:])}")
+    where = "any network that this machine is on" if everywhere else "that network"
+    print(
+        f"There is no password and no encryption. Anyone on {where} can play, see the names of your"
+        " profiles, use them and add games to them, and open any game whose link they get or overhear.",
+        flush=True,
+    )

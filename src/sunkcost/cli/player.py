@@ -74,9 +74,9 @@ def advise(
     prior, profile = prior or own_option(agent, "prior"), profile or own_option(agent, "profile")
     asking = figures.Asking(game, agent, shots, profile, prior, against, exact)
     if interactive:
-        terminal.advise_game(game, asking)
+        terminal.advise_game(asking)
         return
-    shown, lines, draw = figures.advised(game, asking, explain)
+    shown, lines, draw = figures.advised(asking, explain)
     figures.note_if_new(profile, game.rules)
     with then_writing((plot, draw)):
         answer(json, shown, *lines)
@@ -163,10 +163,10 @@ def review(
     """Go over a game shot by shot, and tell luck from skill."""
     game = _seeded(_told(read_text(file), file, given, signs), seed, 0)
 
-    from sunkcost.cli.figures import reviewed
+    from sunkcost.cli.figures import Asking, reviewed
 
     with progress_bar("Reviewing") as progress:
-        shown, lines = reviewed(game, agent, against, prior, profile, progress)
+        shown, lines = reviewed(Asking(game, agent, None, profile, prior, against), progress)
     answer(json, shown, *lines)
 
 

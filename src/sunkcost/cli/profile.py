@@ -1,7 +1,7 @@
 """The `profile` commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -14,9 +14,6 @@ from sunkcost.session.games import read_game
 from sunkcost.session.incoming import fired_at
 from sunkcost.session.one_board import OneBoard
 from sunkcost.support.files import read_text
-
-if TYPE_CHECKING:
-    from sunkcost.opponents.profiles import Sighting
 
 _HELP = "Remember an opponent's fleets and shots, for advise, place and play."
 profile = Typer(help=_HELP, no_args_is_help=True, rich_markup_mode=None)
@@ -41,6 +38,7 @@ def add(
 ) -> None:
     """Record a game: a saved one, or the fleet that they hid, the shots that they fired, or both."""
     from sunkcost.opponents.profiles import Sighting
+    from sunkcost.session.race import seen_in
 
     if game is None and Path(ships).suffix.lower() in (".json", ".txt"):
         game, ships = ships, ""
@@ -51,7 +49,10 @@ def add(
     if game and shots.strip():
         raise InputError("give a saved --game or their --shots, not both")
     if game:
-        games = [_saved(game, given, ships.strip())]
+        saved = read_game(read_text(game), game, given)
+        if ships.strip() and not isinstance(saved, OneBoard):
+            raise InputError("a game that was played here knows its fleets: give no other")
+        games = [seen_in(saved, ships.strip()) if isinstance(saved, OneBoard) else saved.sighting]
     elif fleets:
         games = [Sighting(fleet.rules, fleet) for fleet in read_fleets(fleets, Rules.load(**given))]
     else:
@@ -64,28 +65,14 @@ def add(
     answer(json, counts, f"Games recorded for {opened.name}: {total:,}")
 
 
-def _saved(file: str, given: GivenRules, their_fleet: str) -> "Sighting":
-    from sunkcost.session.race import Race, seen_in
-
-    game = read_game(read_text(file), file, given)
-    if isinstance(game, OneBoard):
-        return seen_in(
-            game.position, game.incoming if isinstance(game, Race) else None, their_fleet, game.identity
-        )
-    if their_fleet:
-        raise InputError("a game that was played here knows its fleets: give no other")
-    return game.sighting
-
-
 def _incoming(shots: str, mine: str | None, rules: Rules) -> Position:
     if mine is not None:
         return fired_at(Fleet.parse(mine, rules), shots)
     try:
         return Position.parse(shots, rules)
     except InputError as error:
-        raise InputError(
-            error.cause, error.code, tip=". With your own fleet as --mine, cells will do"
-        ) from None
+        tip = ". With your own fleet as --mine, cells will do"
+        raise InputError(error.cause, error.code, tip=tip) from None
 
 
 @profile.command("list")

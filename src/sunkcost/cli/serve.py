@@ -5,35 +5,31 @@ from typing import Annotated
 from typer import Option
 
 from sunkcost.cli.options import Json
-from sunkcost.cli.output import progress_bar, show, show_json
+from sunkcost.cli.output import answer, progress_bar
 from sunkcost.errors import InputError
 
+Host = Annotated[str, Option(help="The address to listen on; 0.0.0.0 lets other devices in.")]
+Port = Annotated[int, Option(help="The port; 0 takes any free one.")]
+Also = Annotated[list[str] | None, Option(help="Another name that the server is reached by.")]
+Phone = Annotated[bool, Option("--phone", help="Let in everyone on the local network, and print a QR code.")]
 
-def serve(
-    host: Annotated[
-        str, Option(help="The address to listen on; 0.0.0.0 lets other devices in.")
-    ] = "127.0.0.1",
-    port: Annotated[int, Option(help="The port; 0 takes any free one.")] = 8000,
-    allow_host: Annotated[
-        list[str] | None, Option(help="Another name that the server is reached by.")
-    ] = None,
-    phone: Annotated[
-        bool, Option("--phone", help="Let in everyone on the local network, and print a QR code.")
-    ] = False,
-) -> None:
+
+def serve(host: Host = "127.0.0.1", port: Port = 8000, allow_host: Also = None, phone: Phone = False) -> None:
     """Start the web app: advisor, play, review and watch."""
-    from sunkcost.cli.phone import Invitation
-    from sunkcost.web.server import serve as run
+    from sunkcost.cli.phone import addresses_for, invite
+    from sunkcost.web import server
 
-    invitation = Invitation.of(host) if phone else None
-    first, *more = invitation.hosts if invitation else [host]
+    offered, everywhere = addresses_for(host) if phone else [], host in server.EVERYWHERE
+    if phone:
+        host = "0.0.0.0" if everywhere else server.LOOPBACK
 
-    def announce(address: str) -> None:
-        print(f"sunkcost is at {address} (Ctrl-C stops it)", flush=True)
-        if invitation:
-            invitation.show(address)
+    def announce(link: str) -> None:
+        print(f"sunkcost is at {link} (Ctrl-C stops it)", flush=True)
+        if phone:
+            invite(offered, link, everywhere)
 
-    run(first, port, also_on=more, allow_hosts=allow_host or (), ready=announce)
+    also_on = [] if everywhere else offered[:1]
+    server.serve(host, port, also_on=also_on, allow_hosts=allow_host or (), ready=announce)
 
 
 def compile(json: Json = False) -> None:
@@ -42,11 +38,8 @@ def compile(json: Json = False) -> None:
 
     with progress_bar("Compiling") as progress:
         parts = compiling.compile(progress)
-    if failed := compiling.missing():
-        raise InputError(
-            f"could not compile {failed[0]}: python -m sunkcost.compiling '{failed[0]}' says why"
-        )
-    if json:
-        show_json({"compiled": parts})
-    else:
-        show(f"Compiled: {', '.join(parts)}." if parts else "Every kernel is compiled already.")
+    part = next(iter(compiling.missing()), None)
+    if part:
+        raise InputError(f"could not compile {part}: python -m sunkcost.compiling '{part}' says why")
+    done = f"Compiled: {', '.join(parts)}." if parts else "Every kernel is compiled already."
+    answer(json, {"compiled": parts}, done)

@@ -18,7 +18,6 @@ from sunkcost.inference.possible import check_possible, has_layout
 from sunkcost.notation.cells import with_labels_of
 from sunkcost.notation.shots import parse_cells, parse_shot
 from sunkcost.session.advised import Advised
-from sunkcost.session.one_board import OneBoard
 from sunkcost.session.play import ENGINE, PERSON, Session
 from sunkcost.session.race import own_fleet
 from sunkcost.session.saved import SaveFile, new_path
@@ -45,13 +44,13 @@ _HASH = "import hashlib, sys; print(hashlib.sha256(sys.argv[1].encode()).hexdige
 """Python is the one program that every player has."""
 
 
-def advise_game(game: OneBoard, asking: Asking) -> None:
+def advise_game(asking: Asking) -> None:
     """Propose a shot, take its result, and go on until the game is over or the person stops."""
-    check_possible(game.position, asking.belief)
-    history, drawn = [Advised.start(game, asking.shots)], None
+    check_possible(asking.game.position, asking.belief)
+    history, drawn = [Advised.start(asking.game, asking.shots)], None
     # A file keeps its format, so a game that gains its second board moves to a new one.
     files = defaultdict[type, SaveFile](lambda: SaveFile("advise", new_path("advise")))
-    figures.note_if_new(asking.profile, game.rules)
+    figures.note_if_new(asking.profile, asking.game.rules)
     show(_help(history[0]), *asking.caveat(), "")
     with _until_stopped():
         while not history[-1].game.over:
@@ -69,7 +68,8 @@ def advise_game(game: OneBoard, asking: Asking) -> None:
     file = files[type(game)]
     file.write(game.text())
     if not game.over:
-        _offer("Saved. Resume with", "advise", "--interactive", "--file", file.path, *asking.flags())
+        flags = asking.flags("agent", "shots", "profile", "prior", "against", "exact")
+        _offer("Saved. Resume with", "advise", "--interactive", "--file", file.path, *flags)
         return
     if race:
         show(*asking.standing(race)[1])
@@ -204,7 +204,14 @@ def play_game(session: Session, file: SaveFile, review: bool) -> None:
     if not session.over:
         _offer("Saved. Resume with", "play", "--resume", file.path)
         return
-    _show_end(session)
+    _show_boards(session)
+    shots = len(session.game.position(session.winner or PERSON).shots)
+    verdict = f"{'You win' if session.winner == PERSON else 'The engine wins'}, in {shots} shots."
+    if session.winner is None:
+        verdict = f"A draw: neither fleet was sunk in {shots} shots."
+    show("", "You resigned." if session.resigned else verdict)
+    show("Its salt and fleet give the hash shown at the start:")
+    print(oslex.join([sys.executable, "-c", _HASH, session.secret]))
     if review and session.game.position(PERSON).shots:
         try:
             with _until_stopped():
@@ -242,17 +249,6 @@ def _show_boards(session: Session) -> None:
     revealed = session.game.fleets[ENGINE] if session.over else None
     theirs = board.waters("Enemy waters", session.game.position(PERSON), revealed)
     show("", board.side_by_side(theirs, board.own_waters(session.race)))
-
-
-def _show_end(session: Session) -> None:
-    _show_boards(session)
-    shots = len(session.game.position(session.winner or PERSON).shots)
-    verdict = f"{'You win' if session.winner == PERSON else 'The engine wins'}, in {shots} shots."
-    if session.winner is None:
-        verdict = f"A draw: neither fleet was sunk in {shots} shots."
-    show("", "You resigned." if session.resigned else verdict)
-    show("Its salt and fleet give the hash shown at the start:")
-    print(oslex.join([sys.executable, "-c", _HASH, session.secret]))
 
 
 def _told(shots: Iterable[Shot], rules: Rules) -> str:

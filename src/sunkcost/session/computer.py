@@ -91,24 +91,22 @@ class Computer:
     def volley(self, position: Position, shots: int) -> list[int]:
         return self._seat.shoot(position, shots)
 
-    def tell(self, game: Game, side: int) -> None:
-        """Of the last volley, in a game where it plays that side."""
-        if game.volleys[-1].side == side:
+    def tell(self, game: Game, side: int, resigned: bool) -> None:
+        """Of its opponent's resigning or else the last volley, in a game where it plays that side."""
+        if not resigned and game.volleys[-1].side == side:
             self._seat.answered(game.position(side))
-        else:
+        elif not resigned:
             self._seat.incoming(game.volleys[-1].cells)
-
-    def end(self, won: bool, revealed: Fleet) -> None:
-        self._seat.end_game(won, revealed, None)
+        if resigned or game.over:
+            self._seat.end_game(resigned or game.winner == side, game.fleets[1 - side], None)
 
     def heatmap(self, position: Position) -> list[float]:
         """The agent's own scores. Its favourite unshot cell has 1, and shot cells 0."""
         if self.is_bot:
             raise InputError("a bot does not show what it thinks")
         heat, unshot = np.zeros(position.rules.cells), position.unshot
-        if position.finished:
-            return list(heat.tolist())
-        scores = self._seat.agent.scores(self._seat.batch(position))[0, unshot]
-        scores = scores - min(scores.min(), 0)
-        heat[unshot] = scores / scores.max() if scores.max() > 0 else 1
+        if not position.finished:
+            scores = self._seat.agent.scores(self._seat.batch(position))[0, unshot]
+            scores = scores - min(scores.min(), 0)
+            heat[unshot] = scores / scores.max() if scores.max() > 0 else 1
         return list(heat.tolist())

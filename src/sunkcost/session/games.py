@@ -31,37 +31,40 @@ def _saved(text: str, source: str) -> "Session | OneBoard | None":
     from sunkcost.agents.registry import runs_outside_code
     from sunkcost.session.play import Session
     from sunkcost.session.race import Race
-    from sunkcost.session.saved import SavedPlay
+    from sunkcost.session.saved import SavedBoard, SavedPlay
+    from sunkcost.support.formats import opening
 
     if '"sunkcost one board"' in text:
-        return OneBoard.parse(text, source)
+        saved = SavedBoard.parse(text, source)
+        with opening(source, saved.KIND):
+            position = Position.parse(saved.position, Rules.from_json(saved.rules), labelled=False)
+        return OneBoard(position, seed=saved.seed, id=saved.id)
     if '"sunkcost two boards"' in text or ('"incoming"' in text and '"fleet"' in text):
         return Race.parse(text, source)
     if '"sunkcost game"' in text or '"fleets"' in text:
         level = SavedPlay.parse(text, source).level  # A bot is only named here, and never started.
         return Session.parse(text, source, level="bot" if runs_outside_code(level) else level)
     if '"sides"' in text and '"turns"' in text:
-        return _replayed(text, source)
+        with opening(source, "a replay"):
+            return _replayed(text)
     return None
 
 
-def _replayed(text: str, source: str) -> OneBoard:
+def _replayed(text: str) -> OneBoard:
     """What `replay --json` printed. A duel is seen from its first agent's side."""
     from sunkcost.session.race import Race
     from sunkcost.session.saved import SavedReplay
-    from sunkcost.support.formats import opening
 
-    with opening(source, "a replay"):
-        saved = SavedReplay.model_validate_json(text)
-        rules, boards = Rules.from_json(saved.rules), []
-        for n, side in enumerate(saved.sides):
-            position = Position.parse(side.position, rules, labelled=False)
-            volleys = [len(turn.shots) for turn in saved.turns if turn.side == n and rules.turns == "salvo"]
-            boards.append(position if position.unordered else replace(position, volleys=tuple(volleys)))
-        if len(boards) == 1 or not saved.turns or saved.faults:
-            return OneBoard(boards[0])
-        first = "them" if saved.turns[0].side else "you"
-        return Race.of(boards[0], saved.sides[1].target or "", boards[1], first=first)
+    saved = SavedReplay.model_validate_json(text)
+    rules, boards = Rules.from_json(saved.rules), []
+    for n, side in enumerate(saved.sides):
+        position = Position.parse(side.position, rules, labelled=False)
+        volleys = [len(turn.shots) for turn in saved.turns if turn.side == n and rules.turns == "salvo"]
+        boards.append(position if position.unordered else replace(position, volleys=tuple(volleys)))
+    if len(boards) == 1 or not saved.turns or saved.faults:
+        return OneBoard(boards[0])
+    first = "them" if saved.turns[0].side else "you"
+    return Race.of(boards[0], saved.sides[1].target or "", boards[1], first=first)
 
 
 def check_same_rules(own: Rules, given: Mapping[str, Any], source: str) -> None:

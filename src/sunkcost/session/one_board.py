@@ -48,15 +48,5 @@ class OneBoard:
         saved = {**self._boards(), "version": 1, "rules": self.rules.to_json(letters=True), **kept}
         return json.dumps(saved, indent=1) + "\n"
 
-    @staticmethod
-    def parse(text: str, source: str = "the text") -> "OneBoard":
-        from sunkcost.session.saved import SavedBoard
-        from sunkcost.support.formats import opening
-
-        saved = SavedBoard.parse(text, source)
-        with opening(source, saved.KIND):
-            position = Position.parse(saved.position, Rules.from_json(saved.rules), labelled=False)
-        return OneBoard(position, seed=saved.seed, id=saved.id)
-
     def _boards(self) -> dict[str, str | None]:
         return {"format": "sunkcost one board", "position": str(self.position)}

@@ -5,7 +5,7 @@ import json
 import logging
 import re
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.session.computer import Computer, HiddenFrom, Level, harmless, spec_of
 from sunkcost.session.race import PLAYERS, Race
 from sunkcost.session.saved import SavedPlay
-from sunkcost.session.shapes import DRAW, Json, fleet_json, position_json
+from sunkcost.session.tally import Json, fleet_json, position_json
 from sunkcost.support.files import read_text, write_text
 from sunkcost.support.formats import opening
 from sunkcost.support.lazy import lazy
@@ -40,8 +40,6 @@ LEVELS = {
     "adaptive": "Plans, hides well and learns your habits",
 }
 """The opponents on offer, weakest first. Any other agent plays too."""
-
-
 Cells = str | int | Sequence[str | int]
 _log = logging.getLogger("sunkcost")
 
@@ -134,7 +132,7 @@ class Session:
     def resign(self) -> None:
         self._expect(self.game.mover)
         self.resigned = True
-        self._end()
+        self._announce()
 
     def thoughts(self) -> list[float]:
         """Where the engine thinks the person's ships are: 1 for the cell that it likes best."""
@@ -165,35 +163,30 @@ class Session:
     @property
     def sighting(self) -> Sighting:
         """What the game shows of the person."""
-        return Sighting(
-            self.rules, self.game.fleets[PERSON], self.game.position(PERSON), game=self.commitment
-        )
+        fleet, shots = self.game.fleets[PERSON], self.game.position(PERSON)
+        return Sighting(self.rules, fleet, shots, game=self.commitment)
 
     def view(self) -> Json:
         """The game as the person may see it. `reveal` is null until it is over."""
-        game, winner = self.game, self.winner
+        game, over, saved = self.game, self.over, self.to_json()
         volleys = [
             {"by": SIDES[volley.side], "shots": [shot.text(game.rules) for shot in volley.shots]}
             for volley in game.volleys
         ]
-        shown = {
-            "rules": game.rules.to_json(letters=True),
-            "level": self.level,
-            "profile": self.profile,
+        reveal = {"secret": self.secret, "fleet": fleet_json(game.fleets[ENGINE])} if over else None
+        return {
+            **{key: saved[key] for key in ("rules", "level", "profile", "first", "resigned")},
             "prior": self.prior,
-            "first": SIDES[game.first],
-            "resigned": self.resigned,
             "commitment": self.commitment,
             "fleet": fleet_json(game.fleets[PERSON]),
             "you": position_json(game.position(PERSON)),
             "engine": position_json(game.position(ENGINE)),
             "volleys": volleys,
+            "turn": None if over else SIDES[game.mover],
+            "guns": 0 if over else game.guns,
+            "winner": SIDES[self.winner] if self.winner is not None else "draw" if over else None,
+            "reveal": reveal,
         }
-        if not self.over:
-            return {**shown, "turn": SIDES[game.mover], "guns": game.guns, "winner": None, "reveal": None}
-        reveal = {"secret": self.secret, "fleet": fleet_json(game.fleets[ENGINE])}
-        verdict = DRAW if winner is None else SIDES[winner]
-        return {**shown, "turn": None, "guns": 0, "winner": verdict, "reveal": reveal}
 
     def _repr_html_(self) -> str:
         return self.race._repr_html_()
@@ -203,27 +196,25 @@ class Session:
 
     def _play(self, cells: Sequence[int]) -> Volley:
         volley = self.game.fire(cells)
-        self._tell_bot(lambda bot: bot.tell(self.game, ENGINE))
-        if self.over:
-            self._end()
+        self._announce()
         return volley
 
-    def _tell_bot(self, tell: Callable[[Computer], None]) -> None:
+    def _announce(self) -> None:
+        """Tell a bot of the move, and a profile of the game's end. The move stands even if they fail."""
         try:
             if self._bot:
-                tell(self._bot)
-        except InputError as error:  # The move stands all the same.
+                self._bot.tell(self.game, ENGINE, self.resigned)
+        except InputError as error:
             _log.warning(f"The bot will be started anew: {error}")
             self._bot = None
-
-    def _end(self) -> None:
-        self._tell_bot(lambda bot: bot.end(self.winner == ENGINE, self.game.fleets[PERSON]))
+        if not self.over:
+            return
         self._bot = None
-        if self.profile is not None:
-            try:
+        try:
+            if self.profile is not None:
                 Profile.open(self.profile, create=True).extend([self.sighting])
-            except InputError as error:  # The move that ended the game stands all the same.
-                _log.warning(f"The game was not added to the profile: {error}")
+        except InputError as error:
+            _log.warning(f"The game was not added to the profile: {error}")
 
     def _expect(self, side: int) -> None:
         if self.over:
@@ -272,9 +263,7 @@ class Session:
             game = Game((mine, theirs), SIDES.index(saved.first))
             game.replay(saved.moves)
             agent = harmless(saved.level) if level is None else spec_of(level)
-            return Session(
-                game, spec_text(agent), saved.seed, saved.salt, saved.profile, saved.resigned, agent
-            )
+        return Session(game, spec_text(agent), saved.seed, saved.salt, saved.profile, saved.resigned, agent)
 
 
 def _listed(cells: Any) -> list[Any]:

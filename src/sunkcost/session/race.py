@@ -214,7 +214,7 @@ class Race(OneBoard):
 
     def record(self, name: str, their_fleet: Fleet | str | None = None) -> Profile:
         """Put the game, won, lost or cut short, in that opponent's profile, which is made if need be."""
-        seen = seen_in(self.position, self.incoming, their_fleet, self.identity)
+        seen = seen_in(self, their_fleet)
         profile = Profile.open(name, create=True)
         profile.extend([seen])
         return profile
@@ -302,10 +302,9 @@ def own_fleet(text: str, rules: Rules, profile: str | None, seed: int | None = N
     return Fleet(rules, hidden_fleet(rules, profile, seed).ships) if is_hidden else Fleet.parse(text, rules)
 
 
-def seen_in(
-    position: Position, incoming: Position | None, their_fleet: Fleet | str | None, game: str | None = None
-) -> Sighting:
+def seen_in(game: OneBoard, their_fleet: Fleet | str | None) -> Sighting:
     """What a game showed of the opponent: my shots at their fleet, theirs, and that fleet if revealed."""
+    position, incoming = game.position, game.incoming if isinstance(game, Race) else None
     fleet = Fleet.of(their_fleet, position.rules) if their_fleet else None
     if fleet:
         check_agrees(fleet, position)
@@ -313,4 +312,4 @@ def seen_in(
     theirs, mine = (side if side and side.shots else None for side in (incoming, position))
     if not (fleet or theirs or mine):
         raise InputError("nothing to record: nobody has fired yet")
-    return Sighting(position.rules, fleet, theirs, mine, game)
+    return Sighting(position.rules, fleet, theirs, mine, game.identity)

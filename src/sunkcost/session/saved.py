@@ -34,20 +34,17 @@ class SavedPlay(Format):
     resigned: bool
 
 
-class _Advised(Format):
+class SavedBoard(Format):
     KIND = "a saved game"
 
+    format: Literal["sunkcost one board", "sunkcost two boards"]
     rules: dict[str, Any]
     position: str
     seed: int | None = None
     id: str | None = None
 
 
-class SavedBoard(_Advised):
-    format: Literal["sunkcost one board"]
-
-
-class SavedRace(_Advised):
+class SavedRace(SavedBoard):
     format: Literal["sunkcost two boards"]
     fleet: str
     incoming: str

@@ -1,10 +1,10 @@
-"""What a person keeping score needs to know of a position: what is sunk, and what can be announced."""
+"""Keeping score: what is sunk, what can be announced, and both as JSON, where a cell is its name."""
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sunkcost.game import Position, Shot
+from sunkcost.game import Fleet, Position, Shot
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cases import decided
 from sunkcost.inference.possible import has_layout
@@ -12,6 +12,7 @@ from sunkcost.inference.sunk import wholly_hit
 from sunkcost.inference.tables import tables
 from sunkcost.kernels.core.wrecks import settle
 
+Json = dict[str, Any]
 _DETAILED = {"name": ["sunk"], "reveal": ["sunk"], "name-hits": ["hit", "sunk"]}
 """By feedback rule, the results that are announced with a detail."""
 _MOST_WORKED_OUT = 20
@@ -78,3 +79,25 @@ def worked_out(position: Position) -> Position:
     """
     certain = {n: shots[0] for n, shots in untold(position).items() if len(shots) == 1}
     return replace(position, shots=tuple(certain.get(n, shot) for n, shot in enumerate(position.shots)))
+
+
+def fleet_json(fleet: Fleet) -> list[list[str]]:
+    return [[fleet.rules.cell_name(cell) for cell in ship] for ship in fleet.ships]
+
+
+def position_json(position: Position) -> Json:
+    rules, (afloat, wrecks) = position.rules, tally(position)
+    shots = [
+        {"cell": rules.cell_name(shot.cell), "result": shot.result, "text": shot.text(rules)}
+        for shot in position.shots
+    ]
+    return {
+        "text": str(position),
+        "shots": shots,
+        "unordered": position.unordered,
+        "volleys": list(position.volleys),
+        "grid": str(position.prefix(position.unordered)),
+        "afloat": afloat,
+        "wrecks": [rules.cell_name(cell) for cell in wrecks],
+        "finished": position.finished,
+    }

@@ -67,10 +67,8 @@ async def read_json(request: Request) -> tuple[object, int]:
         content += chunk
         if len(content) > MEGABYTE:
             raise HTTPException(413, "the request is larger than the limit of 1 MB")
-    if (
-        content
-        and request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json"
-    ):
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if content and media_type != "application/json":
         raise HTTPException(415, "send JSON, with the header Content-Type: application/json")
     try:
         return json.loads(content or "null"), len(content)

@@ -55,10 +55,9 @@ def _listen(host: str, port: int) -> socket.socket:
     within("port", port, 0, 65535)
     if not host.strip():
         raise InputError("the host is empty: give an address, such as 127.0.0.1")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         raise InputError(f"cannot listen on {host}, port {port}: {error}") from None
     # An answer is written as headers and then a body, and the second must not wait 40 ms for an ACK.

@@ -10,7 +10,7 @@ from pydantic import Field
 from sunkcost.advice import Advice
 from sunkcost.agents.explain import explain as explain_position
 from sunkcost.agents.registry import AGENTS
-from sunkcost.game import PRESETS, Position
+from sunkcost.game import MAX_SHIPS, PRESETS, Position
 from sunkcost.game.labels import Labels
 from sunkcost.inference.belief import Belief
 from sunkcost.opponents.priors import PRIORS
@@ -18,12 +18,23 @@ from sunkcost.opponents.profiles import Profile
 from sunkcost.review import Review, review_turns
 from sunkcost.session.computer import built_in
 from sunkcost.session.play import LEVELS
-from sunkcost.session.shapes import Json, position_json
+from sunkcost.session.tally import Json, position_json
 from sunkcost.web.routes import COMPILING
-from sunkcost.web.routes.bodies import CELLS, AdviceBody, Advised, Body, Positioned, Start, Word
+from sunkcost.web.routes.bodies import CELLS, Believing, Body, Positioned, Start, Word
 
 _PART_SECONDS = 1.0
 _Item = TypeVar("_Item")
+
+
+class Advised(Believing):
+    agent: Word | None = Field(None, description="A built-in agent; by default the strongest.")
+
+    def adviser(self) -> str | None:
+        return None if self.agent is None else built_in(self.agent)
+
+
+class AdviceBody(Advised):
+    shots: int | None = Field(None, ge=1, le=MAX_SHIPS, description="By default 1; in Salvo, a full volley.")
 
 
 def advise(body: AdviceBody) -> Json:

@@ -1,5 +1,6 @@
 """The routes of a game against somebody else, as its player tells it: on one board, or on both."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -7,31 +8,38 @@ from pydantic import Field
 
 from sunkcost.errors import InputError, within
 from sunkcost.forecast.winning import AGAINST, quick_likeness
-from sunkcost.game import volleys_of
+from sunkcost.game import Position, volleys_of
 from sunkcost.notation.shots import parse_shot
 from sunkcost.opponents.profiles import Profile, Sighting
 from sunkcost.session.computer import built_in
+from sunkcost.session.one_board import OneBoard
 from sunkcost.session.race import Race, seen_in
-from sunkcost.session.shapes import Json, fleet_json, position_json
-from sunkcost.session.tally import announcements, untold, worked_out
+from sunkcost.session.tally import Json, announcements, fleet_json, position_json, untold, worked_out
 from sunkcost.web.routes.analysis import for_a_second
-from sunkcost.web.routes.bodies import (
-    Believing,
-    Body,
-    Cells,
-    Line,
-    Positioned,
-    Start,
-    TwoBoards,
-    Word,
-    check_room_for,
-)
+from sunkcost.web.routes.bodies import FLEET, Believing, Body, Cells, Line, Positioned, Start, Word
+from sunkcost.web.routes.store import check_room_for
+
+_CELL = r"(?i)\b[a-z]\d+\b"
+
+
+class TwoBoards(Positioned):
+    mine: Cells | None = Field(None, description="Your own fleet, in a game of two boards.", examples=[FLEET])
+    incoming: Cells = Field("", description="The cells that they have fired at, in order.", examples=["C3"])
+    first: Literal["you", "them"] = "you"
+
+    def race(self, position: Position) -> Race | None:
+        if self.mine is None and self.incoming.strip():
+            raise InputError("their shots need your fleet: give 'mine' too")
+        if self.mine is None:
+            return None
+        rules, incoming = position.rules, self.incoming
+        if not self.labelled:
+            incoming = re.sub(_CELL, lambda cell: rules.label(rules.parse_cell(cell[0])), incoming)
+        return Race.of(position, self.read_fleet(self.mine, rules), incoming, first=self.first)
 
 
 class PositionBody(TwoBoards):
-    change: Line | None = Field(
-        None, description="A shot to put in the place of the `entry`, such as B3 hit."
-    )
+    change: Line | None = Field(None, description="A shot to put in place of the `entry`, such as B3 hit.")
     entry: int = Field(0, ge=0)
 
 
@@ -87,9 +95,8 @@ class WinBody(TwoBoards, Believing):
         race = self.race(self.parsed())
         if not race:
             raise InputError("the chance of winning needs your fleet: give 'mine'")
-        return replace(
-            race, against=AGAINST if self.against == AGAINST else quick_likeness(built_in(self.against))
-        )
+        against = AGAINST if self.against == AGAINST else quick_likeness(built_in(self.against))
+        return replace(race, against=against)
 
 
 def win(body: WinBody) -> Json:
@@ -128,9 +135,8 @@ def record(body: RecordBody) -> Json:
     It is not `added` if it replaces a record of the same `game`, or repeats the profile's latest.
     """
     told = body.parsed()
-    race = body.race(told)
     fleet = body.read_fleet(body.fleet, told.rules) if body.fleet.strip() else None
-    seen = seen_in(told, race.incoming if race else None, fleet)._replace(game=body.game)
+    seen = seen_in(body.race(told) or OneBoard(told), fleet)._replace(game=body.game)
     check_room_for(body.profile)
     profile = Profile.open(body.profile, create=True)
     before = profile.games()

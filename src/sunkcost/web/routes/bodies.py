@@ -1,27 +1,22 @@
 """What a request may say. It cannot name a file, a class or a command, or rules that cost too much."""
 
-import re
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from sunkcost.errors import InputError, unknown
-from sunkcost.game import MAX_SHIPS, MAX_SIDE, Fleet, Position, Rules
+from sunkcost.game import MAX_SIDE, Fleet, Position, Rules
 from sunkcost.game.limits import table_size
 from sunkcost.inference.belief import Belief
 from sunkcost.opponents.learning import believed
 from sunkcost.opponents.priors import PRIORS, PriorSpec
 from sunkcost.opponents.profile_files import existing
-from sunkcost.opponents.profiles import Profile
-from sunkcost.session.computer import built_in
-from sunkcost.session.race import Race
 from sunkcost.web.routes import store
 
 CELLS = MAX_SIDE**2
 _MOST_SHAPES, _LARGEST_TABLE = 8, 11_000
 """The tables of a rule set grow with the square of its `table_size`. Eight lengths stay below that."""
-MAX_PROFILES = 100
 FLEET = "A1-A5 C1-C4 E1-E3 G1-G3 I1-I2"
 
 Word = Annotated[str, Field(max_length=60)]
@@ -91,38 +86,3 @@ def _belief(
 @lru_cache(maxsize=16)
 def _hiding(game: str) -> PriorSpec:
     return store.load(game).hiding
-
-
-class Advised(Believing):
-    agent: Word | None = Field(None, description="A built-in agent; by default the strongest.")
-
-    def adviser(self) -> str | None:
-        return None if self.agent is None else built_in(self.agent)
-
-
-class AdviceBody(Advised):
-    shots: int | None = Field(None, ge=1, le=MAX_SHIPS, description="By default 1; in Salvo, a full volley.")
-
-
-class TwoBoards(Positioned):
-    mine: Cells | None = Field(None, description="Your own fleet, in a game of two boards.", examples=[FLEET])
-    incoming: Cells = Field("", description="The cells that they have fired at, in order.", examples=["C3"])
-    first: Literal["you", "them"] = "you"
-
-    def race(self, position: Position) -> Race | None:
-        if self.mine is None and self.incoming.strip():
-            raise InputError("their shots need your fleet: give 'mine' too")
-        if self.mine is None:
-            return None
-        rules, incoming = position.rules, self.incoming
-        if not self.labelled:
-            incoming = re.sub(
-                r"(?i)\b[a-z]\d+\b", lambda cell: rules.label(rules.parse_cell(cell[0])), incoming
-            )
-        return Race.of(position, self.read_fleet(self.mine, rules), incoming, first=self.first)
-
-
-def check_room_for(profile: str | None) -> None:
-    names = Profile.names() if profile else []
-    if len(names) >= MAX_PROFILES and profile not in names:
-        raise InputError(f"the web app makes no new profile once there are {MAX_PROFILES}")

@@ -20,9 +20,9 @@ from sunkcost.opponents.placers.registry import hidden_fleet
 from sunkcost.opponents.placers.registry import place as random_fleet
 from sunkcost.session.computer import Computer, built_in
 from sunkcost.session.play import Session
-from sunkcost.session.shapes import DRAW, Json, fleet_json, position_json
+from sunkcost.session.tally import Json, fleet_json, position_json
 from sunkcost.web.routes import store
-from sunkcost.web.routes.bodies import CELLS, FLEET, Body, Cells, Line, Ruled, Seed, Word, check_room_for
+from sunkcost.web.routes.bodies import CELLS, FLEET, Body, Cells, Line, Ruled, Seed, Word
 
 _TRIES = 10**6
 
@@ -100,7 +100,7 @@ def watch(body: WatchBody) -> Json:
         }
         for side in (0, 1)
     ]
-    winner = DRAW if game.over and game.winner is None else game.winner
+    winner = "draw" if game.over and game.winner is None else game.winner
     progress = {"moves": game.moves, "moved": moved, "winner": winner}
     return {"rules": rules.to_json(letters=True), **progress, "sides": sides}
 
@@ -114,7 +114,7 @@ class NewGameBody(Ruled):
 
 def new_game(body: NewGameBody) -> Json:
     """Start a game. The answer has its `id`, and the `commitment` that binds the engine to its fleet."""
-    check_room_for(body.profile)
+    store.check_room_for(body.profile)
     rules, level = body.game_rules(), built_in(body.level)
     _check_placing(rules)
     fleet = body.read_fleet(body.fleet, rules)

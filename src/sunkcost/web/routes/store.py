@@ -1,4 +1,4 @@
-"""The games in progress: a bounded folder of saved games, each under a name that cannot be guessed."""
+"""What the web app keeps, within bounds: games, each under a name that cannot be guessed, and profiles."""
 
 import re
 import secrets
@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from sunkcost.errors import InputError
+from sunkcost.opponents.profiles import Profile
 from sunkcost.session.play import Session
 from sunkcost.session.saved import games_folder
 from sunkcost.support.files import read_text
 
-MAX_GAMES = 500
+MAX_GAMES, MAX_PROFILES = 500, 100
 
 
 def path_of(game: str) -> Path:
@@ -35,3 +36,9 @@ def load(game: str) -> Session:
         return Session.parse(read_text(path_of(game)))
     except InputError as error:
         raise InputError("the stored game is damaged, or from a newer release", tip=f" ({error})") from None
+
+
+def check_room_for(profile: str | None) -> None:
+    names = Profile.names() if profile else []
+    if len(names) >= MAX_PROFILES and profile not in names:
+        raise InputError(f"the web app makes no new profile once there are {MAX_PROFILES}")

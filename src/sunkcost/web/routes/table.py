@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from sunkcost.errors import InputError, quoted
-from sunkcost.session.shapes import Json
+from sunkcost.session.tally import Json
 from sunkcost.web.routes import analysis, boards, games
 from sunkcost.web.routes.bodies import Body
 
@@ -86,8 +86,4 @@ def read(path: str, sent: object) -> tuple[Route, Body]:
 def refusal(error: InputError) -> tuple[int, Json]:
     """The status and the answer. The error's tip is for the command line."""
     status = 404 if error.code == "not-found" else 422
-    return status, {
-        **error.fields,
-        "detail": error.cause,
-        "code": error.code,
-    }
+    return status, {**error.fields, "detail": error.cause, "code": error.code}
