@@ -189,7 +189,7 @@ def test_commands_are_quoted_for_the_players_shell(cli, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [("--level exec:true", "unknown agent"), ("--ships A1-A2", "lengths"), ("--first me", "first player")],
+    [("--level exec:true", "unknown agent"), ("--ships A1-A2", "5,4,3,3,2"), ("--first me", "first player")],
 )
 def test_play_refuses(flags, cause, cli, tmp_path):
     assert cli(f"play {flags} --save", tmp_path / "game.json").refuses(cause)

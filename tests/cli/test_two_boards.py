@@ -47,7 +47,7 @@ def test_advice_gives_the_chance_with_me_to_move(cli):
     [
         ("--incoming A1", "--mine"),
         ("--agent densty --interactive", "density"),
-        ("--mine A1-A2", "lengths"),
+        ("--mine A1-A2", "3,2,2"),
         (f"--mine '{MINE}' --against densty", "density"),
         (f"--mine '{MINE}' --against persn", "'person'"),
         (f"--mine '{MINE}' --against densty --interactive", "density"),
