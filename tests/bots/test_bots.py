@@ -263,3 +263,22 @@ def test_a_shot_may_be_a_numpy_scalar_or_an_array_of_no_dimensions(wrap):
 
     rules = Rules.load(size="1x6", fleet="2")
     assert bench(Wrapped, rules=rules, games=3, workers=1).to_json()["forfeits"] == 0
+
+
+def test_check_bot_warns_of_a_bot_that_ignores_its_seed_or_needs_the_fleet(monkeypatch):
+    class Restless:
+        made = 0
+
+        def __init__(self):
+            Restless.made += 1
+
+        def shoot(self, position, rng):
+            return position.unshot[-(self.made % 2)]
+
+        def gameover(self, won, fleet):
+            assert fleet.ships
+
+    monkeypatch.setattr(conformance, "PRESETS", {})
+    *sound, repeats, unshown = conformance.check_bot(Restless, rules=SMALL["rules"]).checks
+    assert [check.status for check in (*sound, repeats, unshown)] == ["pass"] * 3 + ["warn"] * 2
+    assert "same seed: shot 1 was" in repeats.reason and "--no-reveal" in unshown.advice
