@@ -29,7 +29,9 @@ def test_redirected_output_takes_signs_outside_the_code_page(monkeypatch, tmp_pa
     assert not stop.value.code and shown in written.getvalue().decode()
 
 
-def test_arguments_are_not_taken_for_paths_on_windows(cli, monkeypatch):
+def test_arguments_are_not_taken_for_paths_on_windows(cli, monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):  # Or the user's own home would be entered as a folder of bots.
+        monkeypatch.setenv(name, str(tmp_path / "absent"))
     monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     assert cli("bench ~").refuses("unknown agent '~'") and cli("bench *").refuses("unknown agent '*'")
 
