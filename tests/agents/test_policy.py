@@ -167,7 +167,7 @@ def test_the_network_learns_a_cost_that_is_planted_in_the_games(monkeypatch):
 
     for sign in (1, -1):
         monkeypatch.setattr(policy_fit, "account", partial(planted, sign))
-        trainer = PolicyTrainer(rules, {}, 0, "")
+        trainer = PolicyTrainer(rules, Policy(), 0, "")
         trainer.learn(range(3000), 3000)
         assert opens_on_the_rim(trainer.policy()) == (sign < 0)
 
