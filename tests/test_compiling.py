@@ -71,5 +71,5 @@ def test_the_server_answers_at_once_and_holds_advice_until_its_kernels_are_ready
         with pytest.raises(TimeoutError):
             advice.result(0.2)
         COMPILING.remove("odds")
-        assert advice.result().json()["exact"]
+        assert advice.result().json()["layouts"] > 0
     COMPILING.clear()
