@@ -1,6 +1,6 @@
 """The champion's figures in docs/results.md that no gate can give. Name functions to run only those.
 
-The seeds and sizes here were committed before the first run, and no tuning uses them.
+No tuning uses these seeds.
 """
 
 import sys
@@ -10,18 +10,14 @@ import numpy as np
 import sunkcost
 from sunkcost import Position, Rules, stats
 from sunkcost.agents.champion import Champion
-from sunkcost.agents.registry import make_agent
 from sunkcost.agents.search import spare_misses
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
 from sunkcost.forecast.branches import after, possible_answers
-from sunkcost.forecast.model import Model, features
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.effort import Budget, Effort
 from sunkcost.inference.layouts import every_layout
 from sunkcost.inference.odds import odds
 from sunkcost.opponents.placers.registry import make_placer
-from sunkcost.opponents.priors import make_prior
 
 SEED, LANES = 14, 100
 
@@ -53,42 +49,6 @@ def limit(games=400):
     )
 
 
-HUMAN = make_prior("human", Rules.load()).belief
-
-
-def luck(played):
-    """As `forecast.luck`, with the odds of the prior `human`, which its placer follows closely.
-
-    Early odds are sampled, as counting them under a prior takes a second a game.
-    """
-    model, total = Model.load(played.rules), np.zeros(len(played))
-    now = Batch.empty(played.rules, played.seeds)
-    while len(games := np.flatnonzero(now.boards.shots < played.boards.shots)):
-        batch = now.take(games)
-        chances = odds(batch.believing(HUMAN), Budget(count=10**6, sample=2000)).placements
-        cells = played.boards.log["cell"][games, batch.boards.shots].astype(int)
-        answers = possible_answers(batch, cells, chances)
-        for game in games:
-            now.announce(game, [played.shot(game, now.boards.shots[game])])
-        expected, came = (
-            model.shots_left(features(odds(each.believing(HUMAN), Effort.ROUGH)))
-            for each in (after(batch, cells, answers), now.take(games))
-        )
-        total[games] += np.bincount(answers["game"], answers["chance"] * expected) - came
-    return total
-
-
-def human(games=1000):
-    rules, means = Rules.load(), []
-    for agent, count in (
-        (make_agent("adaptive:prior=human,layouts=0", rules), 2 * games),
-        (make_agent("adaptive:prior=human", rules), games),
-    ):
-        shots = [each.shots + luck(each.batch) for each in attacks(agent, "human", count)]
-        means.append(stats.mean(np.concatenate(shots)))
-    print(f"From {means[0]:.3f} to {means[1]:.3f}, saving {means[0].minus(means[1]):.3f}")
-
-
 def tiny():
     """Over every layout. The two optima are also in the docs of Canon-Regularis/mayflower."""
     for fleet in ("2", "3", "2,2", "3,2"):
@@ -100,5 +60,5 @@ def tiny():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("limit", "human", "tiny"):
+    for part in sys.argv[1:] or ("limit", "tiny"):
         globals()[part]()

@@ -33,7 +33,7 @@ def test_a_refusal_names_the_file_and_the_cause(tmp_path, stored, cause):
 
 def test_a_damaged_checkpoint_is_refused(tmp_path):
     (tmp_path / "run.json").write_text(json.dumps(TABLE | {"state": {"mean": []}}))
-    with pytest.raises(InputError, match=r"lacks 'state\.table'"):
+    with pytest.raises(InputError, match="'table'"):
         tune_lattice(tmp_path / "run.json", Rules.load(), seed=TABLE["seed"])
 
 

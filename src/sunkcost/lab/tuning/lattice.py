@@ -133,7 +133,8 @@ def _migrate(out: Path, settings: Record) -> None:
     stored = TableFile.read(out).model_dump()
     if not isinstance(stored.get("state"), dict):
         raise InputError(f"{out} holds a finished run: name another file, or delete it")
-    so_far = {"settings": stored, "nudged_shots": stored.get("nudged_shots"), **stored["state"]}
+    so_far = {"settings": stored, "nudged_shots": stored.get("nudged_shots")}
+    so_far |= {name: stored["state"].get(name) for name in ("table", "mean")}
     run = _Run.parse(json.dumps({"version": _Run.VERSION, **so_far}), out)
     run.check(out, settings)
     run.model_copy(update={"settings": settings}).save(out)
