@@ -38,14 +38,17 @@ def _batch(prior: str) -> "Batch":
 
 
 def _choose() -> None:
-    """Quick odds keep clear of the kernels that the other parts of a first advice are compiling meanwhile."""
+    """It starts from made-up chances, while the other parts of a first advice compile the odds."""
     import numpy as np
 
     from sunkcost.agents.champion import Champion
     from sunkcost.forecast.costs import costs
 
+    plain, one = _batch("uniform"), np.ones(1, int)
+    champion = Champion(plain.rules, layouts=0)
+    champion.aim(plain, np.full(plain.tables.by_placement(1), 0.01), one)
     batch = _batch("stranger")
-    costs(batch, Champion(batch.rules, layouts=0).shoot(batch, np.ones(1, int)))
+    costs(batch, champion.shoot(batch, one))
 
 
 def _try_methods(prior: str, **budget: Any) -> None:
@@ -64,9 +67,9 @@ def _environments() -> None:
 
 
 PARTS: dict[str, Callable[[], object]] = {
-    "odds": lambda: sunkcost.posterior(_position(), prior="stranger"),
+    "odds": lambda: sunkcost.posterior(_position()),
+    "priors": lambda: _try_methods("stranger", count=1),
     "best shots": _choose,
-    "priors": lambda: _try_methods("human", sweep=1, count=1),
     "search": lambda: sunkcost.advise(_position(_LATE)).shots_left,
     "uniform fleets": lambda: sunkcost.advise(_position(), prior="uniform").shots_left,
     "crowded boards": lambda: _play("crowded", "champion:layouts=0", rules="gamepigeon-9"),
@@ -78,7 +81,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "environments": _environments,
 }
 FIRST_ADVICE = ("odds", "best shots", "priors")
-"""What a default advice needs, in two long parts and a short one, so that two cores end together."""
+"""What a default advice needs, in three parts of about the same length."""
 
 
 def missing(parts: Iterable[str] = PARTS) -> list[str]:

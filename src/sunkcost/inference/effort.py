@@ -132,8 +132,9 @@ def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0, portion: float
             return crowded_budget(rules, BULK_BYTES)
         # With many ships most counts fail, so they are kept short.
         return Budget(count=10**6 if many else 4 * 10**8, sample=SAMPLES)
-    # Weights slow a count far more than a sweep, which then pays wherever ships may not touch.
-    sweeps = many or (ways > 0 and rules.touch == "none")
+    # Weights slow a count far more than a sweep, which then pays wherever ships may not touch. Shared
+    # among many ways, advice has too little room for it.
+    sweeps = many or (ways > 0 and rules.touch == "none" and (ways <= 2 or effort is Effort.EXACT))
     if effort is Effort.EXACT:
         return Budget(sweep=sweeps * EXACT_BYTES, count=10**8, long_count=LONGEST_COUNT)
     if effort is Effort.SETUP:
