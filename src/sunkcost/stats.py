@@ -87,14 +87,15 @@ def mean(values: ArrayLike, groups: ArrayLike | None = None, *, error_rate: floa
     if data.size == 0:
         return Estimate(math.nan, math.nan, math.nan, math.nan)
     centre = float(data.mean())
-    residuals, sizes = data - centre, np.ones(data.size)
+    residuals = data - centre
     if groups is not None:
         labels = np.unique(groups, return_inverse=True)[1]
         residuals, sizes = np.bincount(labels, weights=residuals), np.bincount(labels).astype(float)
-    n = len(sizes)
+    n = data.size if groups is None else len(sizes)
     if n < 2:
         return Estimate(centre, math.nan, math.nan, math.nan)
-    se = float(np.linalg.norm(residuals.ravel() * jackknife(sizes))) / data.size
+    residuals *= math.sqrt(n / (n - 1)) if groups is None else jackknife(sizes)
+    se = float(np.linalg.norm(residuals.ravel())) / data.size
     # A few whole numbers often tie by chance. The interval is at least as wide as if one were off by 1.
     least = 1 / data.size if n < MANY and (data % 1 == 0).all() else 0
     return replace(student(centre, max(se, least), n, error_rate), se=se)

@@ -65,7 +65,7 @@ def add_favour(g: Geometry, c: Counts, hits: Array, is_open: Array, favour: floa
 def density(g: Geometry, settled: Settled, favour: float) -> Array:
     """[games, cells]: the placements over each cell, each times `favour` per open hit that it covers."""
     heat, counts = np.empty(settled.open_hits.shape), new_counts(g)
-    cells = np.arange(heat.shape[1])
+    cells = np.arange(len(counts.cells))
     for game in range(len(heat)):
         recount(g, counts, settled.allowed[game], settled.allowed[game])
         copy(counts.cells, heat[game])
