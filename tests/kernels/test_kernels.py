@@ -14,11 +14,11 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.effort import Budget
 from sunkcost.inference.odds import odds, per_ship_density
 from sunkcost.inference.tables import tables
+from sunkcost.kernels.core.pick import top_cells
 from sunkcost.kernels.core.referee import fire, hide
 from sunkcost.kernels.core.rng import derive
 from sunkcost.kernels.core.wrecks import settle
 from sunkcost.kernels.count.walk import NO_TWINS, list_layouts
-from sunkcost.kernels.policy.pick import top_cells
 from sunkcost.kernels.sample.fleets import uniform_fleets
 from sunkcost.kernels.sample.smc import sample
 from sunkcost.opponents.placers.registry import make_placer

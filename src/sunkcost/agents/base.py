@@ -11,8 +11,8 @@ from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.kernels.core.geometry import spread
 from sunkcost.kernels.core.jit import Array
+from sunkcost.kernels.core.pick import top_cells
 from sunkcost.kernels.play.games import Games
-from sunkcost.kernels.policy.pick import top_cells
 from sunkcost.opponents.placers.base import Placer
 
 

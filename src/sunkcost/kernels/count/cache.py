@@ -13,9 +13,9 @@ from sunkcost.kernels.core.boards import ANY_SHIP, HIT, NOT_SHOWN, SUNK, UNSHOT,
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array, Word, i64, inner, kernel, part, routine
 from sunkcost.kernels.core.loops import each, members, popcount
+from sunkcost.kernels.core.pick import move_seed
 from sunkcost.kernels.core.rng import below, mix
 from sunkcost.kernels.count.exact import Counter, count, new_counter
-from sunkcost.kernels.policy.pick import move_seed
 
 _WAYS = 4
 _KEY, _AFLOAT, _BEST = range(3)

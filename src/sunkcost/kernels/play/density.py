@@ -6,9 +6,9 @@ from sunkcost.kernels.core.arrays import copy, copy_rows
 from sunkcost.kernels.core.boards import MISS, SUNK, UNSHOT, narrow
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array, i64, kernel
+from sunkcost.kernels.core.pick import move_seed, new_ties, take_best
 from sunkcost.kernels.core.wrecks import new_settler, settle_one
 from sunkcost.kernels.play.games import Games, begin, guns, strike
-from sunkcost.kernels.policy.pick import move_seed, new_ties, take_best
 from sunkcost.kernels.sample.density import add_favour, new_counts, recount
 
 
