@@ -18,6 +18,7 @@ RULES = {
     **{f"feedback {each}": Rules.load(SMALL, feedback=each) for each in ("silent", "sunk", "reveal")},
     "corners": Rules.load(size=7, fleet="4,3,3,2,1", touch="corners", feedback="sunk"),
     "some names": Rules.load(size=5, fleet="3, a 3, 2, b 2"),
+    "named and apart": Rules.load(SMALL, size=7, feedback="name-hits", touch="none"),
     "named twins": Rules.load(size=5, fleet="3,3,2,2", feedback="name-hits"),
     "shapes": Rules.load(size=7, fleet="XXX/X.., XX/XX, 4, 3", flip=True, blocked="A2 D4-E5"),
     "many ships": Rules.load(size=6, fleet="3,2,2,2,1,1"),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sunkcost.agents.base import Agent
+from sunkcost.agents.ladder import names_each_hit
 from sunkcost.errors import within
 from sunkcost.game import Rules, fires_volleys
 from sunkcost.inference.batch import Batch
@@ -34,7 +35,7 @@ class Density(Agent):
         return per_ship_density(batch, self.favour)
 
     def play_whole(self, games: Games, rows: Array) -> None:
-        density_games(tables(self.rules).geometry, self.favour, games, rows)
+        density_games(tables(self.rules).geometry, self.favour, names_each_hit(self.rules), games, rows)
 
 
 class Exact(Agent):

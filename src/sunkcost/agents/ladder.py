@@ -15,6 +15,10 @@ from sunkcost.kernels.play.games import Games
 from sunkcost.kernels.play.ladder import Rung, ladder_games, ladder_scores
 
 
+def names_each_hit(rules: Rules) -> bool:
+    return rules.feedback == "name-hits" and all(ship.name for ship in rules.fleet)
+
+
 class Random(Agent):
     """Any cell not yet shot."""
 
@@ -30,8 +34,7 @@ class Random(Agent):
         water = np.delete(np.arange(rules.cells, dtype=np.int16), list(rules.blocked))
         later = (np.add(*np.divmod(water, rules.size[1])) % 2 != np.array([[0], [1]])) & self.checkered
         hunt = water[later.argsort(kind="stable")], (~later).sum(axis=1)
-        named = rules.feedback == "name-hits" and all(ship.name for ship in rules.fleet)
-        self._rung = Rung(steps.reshape(-1, 4), *hunt, self.chases, self.remembers, named)
+        self._rung = Rung(steps.reshape(-1, 4), *hunt, self.chases, self.remembers, names_each_hit(rules))
 
     def scores(self, batch: Batch) -> Array:
         g, boards = batch.geometry, batch.boards

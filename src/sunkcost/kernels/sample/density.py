@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sunkcost.kernels.core.arrays import copy
-from sunkcost.kernels.core.bits import ZERO, bit
+from sunkcost.kernels.core.bits import ZERO
 from sunkcost.kernels.core.geometry import Geometry
 from sunkcost.kernels.core.jit import Array, inner, kernel, part
 from sunkcost.kernels.core.loops import each, members
@@ -33,11 +33,13 @@ def recount(g: Geometry, c: Counts, allowed: Array, within: Array) -> None:
     for ship in range(len(allowed)):
         for w in range(allowed.shape[1]):
             word = allowed[ship, w] & within[ship, w]
-            for placement in members(word ^ c.counted[ship, w], w):
-                change = 1 if word & bit(placement) else -1
+            before, c.counted[ship, w] = c.counted[ship, w], word
+            for placement in members(before & ~word, w):
                 for cell in each(g.cells[ship, placement]):
-                    c.cells[cell] += change
-            c.counted[ship, w] = word
+                    c.cells[cell] -= 1
+            for placement in members(word & ~before, w):
+                for cell in each(g.cells[ship, placement]):
+                    c.cells[cell] += 1
 
 
 @inner
