@@ -242,7 +242,8 @@ def _steps(found: Review, rules: Rules) -> Lines:
         return f"{'saved' if saved >= 0.05 else 'cost'} {abs(saved):.1f} shots"
 
     header = ("", "shot", "mark", "chance", "engine", "its chance", "shots lost", "luck")
-    left = f" and about {found.shots_left:.1f} to go" if found.shots_left else ""
+    rest = "more would have been needed" if rules.limit and len(found.steps) >= rules.limit else "to go"
+    left = f" and about {found.shots_left:.1f} {rest}" if found.shots_left else ""
     return [
         table(header, map(row, found.steps), text_columns=3),
         f"\n{len(found.steps)} shots{left}, where par was {found.shots_par:.1f}.",
