@@ -40,15 +40,17 @@ export async function* inParts(route, body, signal) {
   }
 }
 
+/** The answer, or else the `problem` that kept it. */
+export const tryApi = (route, body, signal) =>
+  api(route, body, signal).catch((problem) => (signal.throwIfAborted(), { problem }));
+
 /** Returns a function that drops the requests made under its last signal, and gives a new one. */
 export function latest(viewSignal) {
   let controller;
-  viewSignal.addEventListener("abort", () => controller?.abort());
   return () => {
     controller?.abort();
     controller = new AbortController();
-    if (viewSignal.aborted) controller.abort();
-    return controller.signal;
+    return AbortSignal.any([viewSignal, controller.signal]);
   };
 }
 

@@ -1,6 +1,6 @@
 // A board: a grid with one tab stop, walked with the arrow keys.
 
-import { count, fill, h, setAttribute } from "./dom.js";
+import { count, fill, h, note, setAttribute } from "./dom.js";
 import { cellAt, extent, isShaped, labelled, placeOf, shipName, shotsLeft } from "./rules.js";
 import { corner, drawShape, isLine, span, spotsOf } from "./shapes.js";
 
@@ -9,6 +9,7 @@ const LEVELS = 8;
 const RINGS = { last: "last shot", best: "engine's choice", volley: "same volley", aim: "selected", fault: "impossible entry" };
 
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+export const toggled = (cells, cell) => (cells.includes(cell) ? cells.filter((each) => each !== cell) : [...cells, cell]);
 const isSunk = (cells, shot) => cells.every((cell) => shot.has(cell));
 const upTo = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 
@@ -150,7 +151,7 @@ export function positionBox(rules, text, settings) {
 
 /** A card with a board, any `controls`, its ships, and a legend while it has a heatmap. */
 export function boardCard(board, title, scale, controls) {
-  const [ships, key, tally] = [h(""), legend(scale), h("p.note")];
+  const [ships, key, tally] = [h(""), legend(scale), note()];
   const element = h("section.card", h(".row.spread", h("h2", title), tally), board.element, controls, ships, key);
   function draw(view) {
     board.draw(view);

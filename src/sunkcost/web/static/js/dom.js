@@ -1,8 +1,15 @@
 // Building the page. Text always goes in as text, never as markup.
 
-/** A failure whose message is meant for the player. */
+/** A failure whose message is a sentence for the player. */
 export class Refusal extends Error {
   name = "Refusal";
+  message = sentence(this.message);
+}
+
+/** A refusal's message. Any other error goes on its way. */
+export function causeOf(error) {
+  if (error.name !== "Refusal") throw error;
+  return error.message;
 }
 
 /** An element from "tag.class", then its attributes and listeners if any, then its children. */
@@ -48,6 +55,9 @@ export function button(label, action, settings = {}) {
 const isEnabled = (control) => !control.hasAttribute("aria-disabled");
 export const enable = (control, on) => setAttribute(control, "aria-disabled", !on && "true");
 
+export const note = (...words) => h("p.note", ...words);
+export const problemLine = (cause) => h("p.problem", { role: "alert" }, cause);
+
 /** `label` names it for screen readers. */
 export const card = (label, ...parts) => h("section.card", { "aria-label": label }, parts);
 
@@ -71,7 +81,7 @@ export function field(label, control) {
 
 /** A form in a modal dialog. It stays open, showing the cause, if `submit` throws. Closing it ends its signal. */
 export function dialog(title, action, content, submit, cause = "") {
-  const [problem, send] = [h("p.problem", { role: "alert" }, cause), h("button.primary", action)];
+  const [problem, send] = [problemLine(cause), h("button.primary", action)];
   const closing = new AbortController();
   const onsubmit = async (event) => {
     event.preventDefault();
@@ -81,7 +91,7 @@ export function dialog(title, action, content, submit, cause = "") {
       await submit(closing.signal);
       box.close();
     } catch (error) {
-      problem.textContent = sentence(error.message);
+      problem.textContent = error.message;
     }
     enable(send, true);
   };
@@ -116,7 +126,7 @@ export const reported =
       await action(...given);
     } catch (error) {
       if (error.name === "AbortError") return;
-      toast(sentence(error.message));
+      toast(error.message);
       if (error.name !== "Refusal") throw error;
     }
   };

@@ -3,7 +3,7 @@
 
 import { advisor } from "./advisor/view.js";
 import { api } from "./api.js";
-import { button, capital, fill, h, memory, sentence, setAttribute, toast } from "./dom.js";
+import { button, capital, fill, h, memory, problemLine, setAttribute, toast } from "./dom.js";
 import { dropRepeats, keepFocus } from "./input.js";
 import { play } from "./play/view.js";
 import { review } from "./review/view.js";
@@ -33,7 +33,7 @@ async function show() {
     const start = `#/${name}?rules=classic`;
     const afresh = () => (location.hash === start ? show() : location.assign(start));
     const buttons = h(".row", button("Try again", show), button("Start afresh", afresh));
-    fill(root, h(".card.narrow", h("p.problem", { role: "alert" }, sentence(error.message)), buttons));
+    fill(root, h(".card.narrow", problemLine(error.message), buttons));
     if (error.name !== "Refusal") throw error;
   }
 }

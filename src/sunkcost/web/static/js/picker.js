@@ -1,8 +1,8 @@
 // Choosing a profile's name, and rules: from a menu of presets, or by typing, drawing ships and tapping islands.
 
 import { api } from "./api.js";
-import { Board } from "./board.js";
-import { Refusal, button, capital, dialog, enable, field, fill, h, offer, select } from "./dom.js";
+import { Board, toggled } from "./board.js";
+import { Refusal, button, capital, dialog, enable, field, fill, h, note, offer, select } from "./dom.js";
 import { CHANGES, CHOICES, cellName, changesTo, labelled, placeOf, spelt, withLabels } from "./rules.js";
 import { pictureOf } from "./shapes.js";
 
@@ -13,7 +13,6 @@ const BLOCK = /(\p{L}\d+)(?:\p{Pd}(\p{L}\d+))?/gu;
 const NAMES = { "milton-bradley": "Milton Bradley", "sploosh-kaboom": "Sploosh Kaboom" };
 const LABELS_HELP = "Give the letters, the numbers or both, such as РЕСПУБЛИКА, 0-9 or A-J 0-9.";
 const title = (preset) => NAMES[preset] ?? capital(preset).replace(/^Gamepigeon-(\d+)$/, "GamePigeon $1×$1");
-const toggled = (cells, cell) => (cells.includes(cell) ? cells.filter((each) => each !== cell) : [...cells, cell]);
 const fold = (label, ...parts) => h("details.fold", h("summary", label), h(".stack", parts));
 
 /** A field for a profile's name, which suggests those that there are by now. */
@@ -47,7 +46,7 @@ export function rulesPicker(presets, onchange) {
 /** `onchange` is told that only the labels differ. */
 function relabel(spec, onchange) {
   const box = h("input", { value: spec.labels, placeholder: "From A and from 1", spellcheck: "false" });
-  dialog("Labels", "Use these labels", [field("Your board's labels", box), h("p.note", LABELS_HELP)], async (signal) => {
+  dialog("Labels", "Use these labels", [field("Your board's labels", box), note(LABELS_HELP)], async (signal) => {
     const { rules } = await api("position", { rules: { ...spec, labels: box.value } }, signal);
     await onchange(withLabels(spec, rules), true);
   });

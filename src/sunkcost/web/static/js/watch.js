@@ -2,16 +2,12 @@
 
 import { api, latest, remember } from "./api.js";
 import { Board, boardCard } from "./board.js";
-import { button, capital, count, enable, field, fill, h, offer, pause, reported, select, sentence } from "./dom.js";
+import { button, capital, causeOf, count, enable, field, fill, h, note, offer, pause, problemLine, reported, select } from "./dom.js";
 import { rulesPicker } from "./picker.js";
 import { labelled, specFrom, specParams } from "./rules.js";
 import { newSeed, numberIn } from "./state.js";
 
-const SPEEDS = [
-  ["1200", "Slow"],
-  ["450", "Steady"],
-  ["0", "Fast"],
-];
+const SPEEDS = [["1200", "Slow"], ["450", "Steady"], ["0", "Fast"]];
 const SCALE = "Its favourite cell has 100";
 
 export async function watch(root, params, { presets }, signal) {
@@ -23,7 +19,7 @@ export async function watch(root, params, { presets }, signal) {
   const menu = (side) => h("select", { onchange: (event) => restart({ [side]: event.target.value }) });
   const [menus, speed] = [{ a: menu("a"), b: menu("b") }, select(SPEEDS, "450")];
   const picker = rulesPicker(presets, (spec) => restart({ spec }));
-  const [news, boards, problem] = [h(".news", { role: "status" }), h(".pair"), h("p.problem", { role: "alert" })];
+  const [news, boards, problem] = [h(".news", { role: "status" }), h(".pair"), problemLine()];
   const toggle = button("Play", () => void (playing ? stop() : reported(run)()), { class: "primary" });
   const once = button("Step", () => step(stop()));
 
@@ -81,8 +77,7 @@ export async function watch(root, params, { presets }, signal) {
       problem.textContent = "";
       draw();
     } catch (error) {
-      if (error.name !== "Refusal") throw error;
-      problem.textContent = sentence(error.message);
+      problem.textContent = causeOf(error);
       if (!cards) fill(news, h("h1", "No game"));
       stop();
     }
@@ -106,7 +101,7 @@ export async function watch(root, params, { presets }, signal) {
     const end = winner === "draw" ? "A draw after" : `${names[winner]} wins in`;
     const title = winner === null ? names.join(" against ") : `${end} ${count(shots.length, "shot")}`;
     const told = shots.filter((shot) => last.includes(shot.cell)).map((shot) => labelled(rules, shot.text));
-    fill(news, h("h1", title), h("p.note", `${names[moved]}: ${told.join(", ")}.`));
+    fill(news, h("h1", title), note(`${names[moved]}: ${told.join(", ")}.`));
     if (winner !== null) stop();
   }
 

@@ -1,7 +1,7 @@
 // The advisor's boards, and the race between them. Each panel has an element, and a function that draws it.
 
 import { Board, legend, shipList } from "../board.js";
-import { announce, button, card, count, fill, h, sentence, setAttribute } from "../dom.js";
+import { announce, button, card, count, fill, h, setAttribute } from "../dom.js";
 import { labelled } from "../rules.js";
 import { assuming } from "../state.js";
 
@@ -74,7 +74,7 @@ export function racePanel(game, call) {
     const theirs = h("span", !race.winner && `They need ${Math.round(win.their_shots_left)}`);
     const middle = h("b", `${chance}% to win`, win.draw >= 0.005 && `, ${Math.round(100 * win.draw)}% to draw`);
     if (known) return announce(figures, yours, middle, theirs, !race.winner && h("i", assuming(win.against)));
-    const cause = win.problem && !game.problem && [" ", sentence(win.problem.message), retry];
+    const cause = win.problem && !game.problem && [" ", win.problem.message, retry];
     fill(figures, h("span", "The chance of winning is not known.", cause));
   }
   return { element, draw };

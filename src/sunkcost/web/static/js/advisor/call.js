@@ -1,7 +1,7 @@
 // The panel that names the cell to shoot and takes its result, and what a tap on either board means.
 
 import { api } from "../api.js";
-import { announce, button, capital, count, enable, fill, h, percent, reveal, sentence } from "../dom.js";
+import { announce, button, capital, count, enable, fill, h, percent, problemLine, reveal } from "../dom.js";
 import { labelled, shipCells, shipName } from "../rules.js";
 import { UNTOLD, positionOf } from "../state.js";
 import { entered, mended, placeFor, removed, suspectButtons, textBefore } from "./entries.js";
@@ -20,7 +20,7 @@ export class Call {
     this.results = h(".row.fill.results", Object.values(this.buttons));
     this.heading = h("", { "aria-live": "polite", "aria-atomic": "true" });
     this.choices = h(".row.choices", { role: "group", "aria-label": "Which ship?" });
-    this.problem = h("p.problem", { role: "alert" });
+    this.problem = problemLine();
     [this.suspects, this.extras] = [h(".suspects"), h(".row")];
     const parts = [this.heading, this.results, this.choices, this.problem, this.suspects, this.extras];
     this.element = h("section.card.call.single-taps", { "aria-label": "Next shot" }, parts);
@@ -61,8 +61,12 @@ export class Call {
     this.game.changed();
   }
 
+  go = (changes) => this.#travel(this.game.go(changes));
+  undo = () => this.#travel(this.game.undo());
+  redo = () => this.#travel(this.game.redo());
+
   /** Wait for a move to another state, where the tapped cell no longer applies. */
-  async travel(move) {
+  async #travel(move) {
     const { picked, mending } = this;
     await move;
     if (picked === this.picked && mending === this.mending) this.pick(null);
@@ -80,9 +84,8 @@ export class Call {
 
   /** It was meant for the position on show, and so is dropped if another comes first. */
   #mend(suspect) {
-    const { game } = this;
-    const { position } = game;
-    return this.travel(game.go(() => position === game.position && mended(game, suspect)));
+    const { position } = this.game;
+    return this.go(() => position === this.game.position && mended(this.game, suspect));
   }
 
   /** A tap on my own board is their shot, or starts or ends the correction of one. */
@@ -90,13 +93,12 @@ export class Call {
     const { game, mending } = this;
     if (game.state.incoming.includes(cell)) return this.pick(null, { mending: cell !== mending && cell });
     if (game.position.race.winner && !mending) return;
-    const change = () => {
+    await this.go(() => {
       const { incoming, text } = game.state;
       if (incoming.includes(cell)) return null;
       if (mending) return { incoming: incoming.map((each) => (each === mending ? cell : each)) };
       return { incoming: [...incoming, cell], ...(!incoming.length && !text && { first: "them" }) };
-    };
-    await this.travel(game.go(change));
+    });
   }
 
   async answer(result) {
@@ -133,7 +135,7 @@ export class Call {
     const { game } = this;
     if (this.busy) return;
     const before = game.position.untold;
-    await this.#alone(this.travel(game.go(() => (text ? entered(game, cell, text) : removed(game, cell)))));
+    await this.#alone(this.go(() => (text ? entered(game, cell, text) : removed(game, cell))));
     // After a correction, a ship that was worked out may be in doubt.
     const { untold, shots } = game.position;
     const doubted = shots.find((shot) => untold[shot.cell]?.length > 1 && before[shot.cell]?.length === 1);
@@ -149,7 +151,7 @@ export class Call {
     this.choices.hidden = !this.asking;
     this.buttons.sunk.hidden = position.rules.feedback === "silent";
     Object.values(this.buttons).forEach((each) => enable(each, this.target));
-    this.problem.textContent = problem ? sentence(problem.message) : "";
+    this.problem.textContent = problem ? problem.message : "";
     if (problem !== this.offered) {
       this.offered = problem;
       fill(this.suspects, problem && suspectButtons(position, problem, (suspect) => this.#mend(suspect)));
@@ -193,7 +195,7 @@ export class Call {
     const cancel = button("Cancel", () => this.pick(null), { class: "quiet" });
     if (this.mending) {
       const without = (cell) => () => ({ incoming: game.state.incoming.filter((each) => each !== cell) });
-      return [button("Remove this shot", () => this.travel(game.go(without(this.mending)))), cancel];
+      return [button("Remove this shot", () => this.go(without(this.mending))), cancel];
     }
     if (this.#inGrid || (game.problem?.entry >= 0 && !this.target)) return [button("Edit the grid", this.onedit)];
     if (game.entryOf(this.target) >= 0) {
@@ -204,6 +206,6 @@ export class Call {
     if (game.problem) return [button("Try again", () => game.advise(true))];
     if (game.over && game.position.race?.turn !== "them") return this.endings;
     const cutShort = game.midVolley && !game.position.race && !game.position.rules.volley;
-    return [cutShort && button("I fired no more this turn", () => this.travel(game.go({ volley: [] })), { class: "quiet" })];
+    return [cutShort && button("I fired no more this turn", () => this.go({ volley: [] }), { class: "quiet" })];
   }
 }

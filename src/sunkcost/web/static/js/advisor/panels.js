@@ -1,7 +1,8 @@
 // The advisor's side panels. Each has an element, and a function that draws the game in it.
 
-import { shipList, shotList } from "../board.js";
-import { button, card, count, fill, h, percent } from "../dom.js";
+import { tryApi } from "../api.js";
+import { Board, shipList, shotList } from "../board.js";
+import { button, card, count, fill, h, note, percent, reported } from "../dom.js";
 import { labelled, shotsLeft } from "../rules.js";
 import { whyCard } from "../why.js";
 
@@ -36,7 +37,7 @@ export function fleetPanel(game) {
 }
 
 export function entriesPanel(game, call) {
-  const [ours, theirs, note] = [h("ol.entries.ours"), h("ol.entries.theirs"), h("p.note")];
+  const [ours, theirs, hint] = [h("ol.entries.ours"), h("ol.entries.theirs"), note()];
   const heading = h("h2", "Their shots");
   let drawn;
   function draw() {
@@ -59,7 +60,47 @@ export function entriesPanel(game, call) {
     heading.hidden = theirs.hidden = !fill(theirs, race && shotList(rules, race.incoming, incoming)).children.length;
     const start = "Fire at the amber cell and say what happened. If you shot elsewhere, tap that cell first.";
     const grid = `After a grid of ${count(unordered, "shot")} in unknown order.`;
-    note.textContent = unordered ? grid : ours.hidden ? start : "";
+    hint.textContent = unordered ? grid : ours.hidden ? start : "";
   }
-  return { element: h("section.card", h("h2", "Your shots"), ours, note, heading, theirs), draw };
+  return { element: h("section.card", h("h2", "Your shots"), ours, hint, heading, theirs), draw };
+}
+
+const SOURCES = {
+  density: ["Density", "where each ship still fits"],
+  montecarlo: ["Monte Carlo", "whole fleets drawn at random"],
+  cnn: ["Neural network", "the odds, bent toward common habits"],
+  infogain: ["Information gain", "what a shot would teach"],
+};
+const ABOUT = "The ensemble blends these maps, in the shares shown. Each is scaled so that its best cell has 100.";
+const SECOND = "They take no account of who hid the fleet. This is a second opinion, so the advised shot may differ.";
+
+/** An ensemble's maps beside their blend. */
+export function explainPanel(game) {
+  let drawn;
+  const [maps, notes] = [h(".maps"), h(".stack")];
+  const summary = h("summary", "Explain: the ensemble's maps and their blend");
+  const body = h(".stack", note(`${ABOUT} ${SECOND}`), notes, maps);
+  const element = h("details.card.explain", { ontoggle: draw }, summary, body);
+
+  async function draw() {
+    const { question, position, signal, stale, problem } = game;
+    if (!element.open || stale || drawn === signal) return;
+    drawn = signal;
+    fill(notes);
+    if (problem || position.finished) return fill(maps, note("There is no shot to explain."));
+    const figure = (title, about, heat) => {
+      const board = new Board(position.rules, title);
+      board.draw({ position, heat, relative: true });
+      return h("figure", h("figcaption", h("b", title), h("span.note", about)), board.element);
+    };
+    fill(notes, note("Working the maps out…"));
+    const found = await tryApi("explain", question, signal);
+    if (found.problem) return fill(notes, h("p.problem", found.problem.message)), fill(maps);
+    const named = (name) => SOURCES[name] ?? [name, ""];
+    const source = ({ name, percent, heat }) => figure(`${named(name)[0]} · ${percent}%`, named(name)[1], heat);
+    const absent = ({ name, reason }) => note(`The ${named(name)[0].toLowerCase()} is left out: ${reason}.`);
+    fill(notes, found.left_out.map(absent));
+    fill(maps, found.sources.map(source), figure("Blend", "the weighted sum", found.blend));
+  }
+  return { element, draw: reported(draw) };
 }

@@ -1,10 +1,11 @@
 // The advisor's settings. Each menu is drawn from the state, so it never shows a choice that did not take.
 
 import { api, isFinal } from "../api.js";
-import { announce, button, capital, card, dialog, field, h, offer, sentence } from "../dom.js";
+import { announce, button, capital, card, field, h, note, offer } from "../dom.js";
 import { rulesPicker } from "../picker.js";
 import { describe, labelled } from "../rules.js";
-import { PERSON, newGame } from "../state.js";
+import { PERSON } from "../state.js";
+import { startAnew } from "./tools.js";
 
 const SHOOTERS = ["random", "adjacent", "parity", "density", "exact", "champion"];
 
@@ -34,19 +35,18 @@ async function objection({ state, position, problem }, spec) {
     if (state.text && !problem) await api("odds", { ...board, prior: "uniform" });
   } catch (error) {
     if (!isFinal(error)) throw error;
-    const cause = error.code === "impossible" ? "No fleet of theirs would give its results." : sentence(error.message);
+    const cause = error.code === "impossible" ? "No fleet of theirs would give its results." : error.message;
     return `This game does not suit the new rules. ${cause}`;
   }
 }
 
 async function changeRules(game, call, spec, relabelled) {
-  if (relabelled) return call.travel(game.go({ spec }));
-  const carryOn = () => call.travel(game.go({ spec, guns: null, volley: [] }));
+  if (relabelled) return call.go({ spec });
+  const carryOn = () => call.go({ spec, guns: null, volley: [] });
   const cause = await objection(game, spec);
   if (!cause && !game.over) return carryOn();
   const keep = !cause && button("Keep its shots under the new rules", () => (box.close(), carryOn()));
-  const content = [h("p", cause ?? "This game is over."), keep];
-  const box = dialog("Start a new game?", "Start a new game", content, () => call.travel(game.go({ ...newGame(), spec })));
+  const box = startAnew(call, [h("p", cause ?? "This game is over."), keep], { spec });
 }
 
 export function settingsPanel(game, call, options) {
@@ -56,7 +56,7 @@ export function settingsPanel(game, call, options) {
   const [first, against] = [menu((first) => ({ first })), menu((against) => ({ against }))];
   const gunsField = field("Your shots a turn", guns);
   const raceFields = [field("First shot", first), field("Opponent shoots like", against)];
-  const about = h("p.note");
+  const about = note();
 
   const shooters = SHOOTERS.map((name) => [name, `${capital(name)}: ${options.levels[name].toLowerCase()}`]);
   function draw() {

@@ -2,7 +2,7 @@
 
 import { address, api } from "../api.js";
 import { positionBox } from "../board.js";
-import { button, copy, count, dialog, enable, field, h, memory, toast } from "../dom.js";
+import { button, copy, count, dialog, enable, field, h, memory, note, toast } from "../dom.js";
 import { FleetChooser } from "../fleet/chooser.js";
 import { nameBox } from "../picker.js";
 import { fleetText, labelled, withLabels } from "../rules.js";
@@ -26,9 +26,9 @@ export function edit(game, call, text = game.position.labelled_text, cause = "")
     const [old, place] = [game.position.shots, ({ cell, result }) => `${cell} ${result === "miss"}`];
     const kept = old.filter((shot) => shots.map(place).includes(place(shot)));
     const another = 2 * kept.length < old.length && { id: null, seed: newSeed() };
-    await call.travel(game.go({ text, spec: withLabels(game.state.spec, rules), volley: [], ...another }));
+    await call.go({ text, spec: withLabels(game.state.spec, rules), volley: [], ...another });
   }
-  const content = [field("Position", box), h("p.note", EDIT_HELP), own];
+  const content = [field("Position", box), note(EDIT_HELP), own];
   dialog("Paste or edit a position", "Use this position", content, submit, cause);
   box.select();
 }
@@ -38,10 +38,10 @@ async function placeFleet(game, call) {
   const chooser = new FleetChooser("advisor", game.viewSignal, { profile });
   await chooser.open(spec, mine);
   async function use() {
-    await call.travel(game.go({ mine: chooser.text, spec: chooser.spec, guns: null }));
+    await call.go({ mine: chooser.text, spec: chooser.spec, guns: null });
     chooser.markPlayed();
   }
-  const drop = async () => (await call.travel(game.go({ mine: null, incoming: [], first: "you" })), box.close());
+  const drop = async () => (await call.go({ mine: null, incoming: [], first: "you" }), box.close());
   const without = mine && button("Go on without my board", drop, { class: "quiet" });
   const box = dialog("Your fleet", "Use this fleet", [h(".chooser", chooser.board), chooser.controls, without], use);
 }
@@ -72,13 +72,12 @@ function record(game, options) {
   const whose = last?.game === game.state.id ? "this game's" : "the last game's";
   const back = last && button(`Take back ${whose} record in ${last.profile}`, takeBack);
   const fields = [field("Opponent's name", name), known, !finished && field("Their fleet, if they showed it", shown)];
-  const box = dialog("Record this game", "Record", [fields, h("p.note", RECORD_HELP), back], submit);
+  const box = dialog("Record this game", "Record", [fields, note(RECORD_HELP), back], submit);
 }
 
-function clear(game, call) {
-  const warning = h("p", "This game's shots and your fleet are cleared.");
-  dialog("Start a new game?", "Start a new game", warning, () => call.travel(game.go(newGame())));
-}
+/** Ask first, with a `warning`. */
+export const startAnew = (call, warning, changes) =>
+  dialog("Start a new game?", "Start a new game", warning, () => call.go({ ...newGame(), ...changes }));
 
 /** The buttons for the end of a game. */
 export function endingsPanel(game, options) {
@@ -90,11 +89,11 @@ export function endingsPanel(game, options) {
 const reviewLink = (game) => address("review", toAddress({ ...game.known, id: null, guns: null, volley: [] }));
 
 export function toolbar(game, call, options) {
-  const undo = button("Undo", () => call.travel(game.undo()), { "aria-keyshortcuts": "u" });
-  const redo = button("Redo", () => call.travel(game.redo()), { "aria-keyshortcuts": "r" });
-  const paste = button("Paste", () => edit(game, call));
+  const undo = button("Undo", call.undo, { "aria-keyshortcuts": "u" });
+  const redo = button("Redo", call.redo, { "aria-keyshortcuts": "r" });
+  const paste = button("Paste", call.onedit);
   const share = button("Copy", () => copy(game.position.labelled_text, "Position"));
-  const anew = button("New", () => clear(game, call));
+  const anew = button("New", () => startAnew(call, h("p", "This game's shots and your fleet are cleared.")));
   const fleet = button("My fleet", () => placeFleet(game, call));
   const review = button("Review", () => location.assign(reviewLink(game)));
   const keep = button("Record", () => record(game, options));

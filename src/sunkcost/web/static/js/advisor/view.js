@@ -1,13 +1,12 @@
 // Advisor: tap a cell, say what happened, and get the next shot.
 
 import { isFinal } from "../api.js";
-import { fill, h, sentence } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { shortcuts } from "../input.js";
 import { boardsPanel, racePanel } from "./boards.js";
 import { Call } from "./call.js";
-import { explainPanel } from "./explain.js";
 import { Game } from "./game.js";
-import { entriesPanel, fleetPanel, whyPanel } from "./panels.js";
+import { entriesPanel, explainPanel, fleetPanel, whyPanel } from "./panels.js";
 import { hiderPanel, settingsPanel } from "./settings.js";
 import { edit, endingsPanel, toolbar } from "./tools.js";
 
@@ -38,12 +37,12 @@ export async function advisor(root, params, options, signal) {
   } catch (error) {
     if (!isFinal(error)) throw error;
     await game.go({ text: "" }, () => {});
-    edit(game, call, linked, sentence(error.message));
+    edit(game, call, linked, error.message);
   }
   fill(root, h("h1.unseen", "Advisor"), layout, explain.element);
 
   const say = (result) => (event) => event.repeat || call.answer(result);
-  const [undo, redo] = [() => call.travel(game.undo()), () => call.travel(game.redo())];
+  const { undo, redo } = call;
   const history = { u: undo, r: redo, "ctrl+z": (event) => (event.shiftKey ? redo : undo)(), "ctrl+y": redo };
   shortcuts({ m: say("miss"), h: say("hit"), s: say("sunk"), ...history, escape: () => call.pick(null) }, signal);
 }

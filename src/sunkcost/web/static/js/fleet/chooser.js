@@ -1,7 +1,7 @@
 // Choosing a fleet: by hand, at random, hard to find, as last time, or pasted. The browser keeps the draft.
 
 import { api, latest } from "../api.js";
-import { Refusal, button, dialog, enable, field, fill, h, memory, sentence } from "../dom.js";
+import { Refusal, button, causeOf, dialog, enable, field, fill, h, memory, note, problemLine } from "../dom.js";
 import { fleetText, labelled, withLabels } from "../rules.js";
 import { FleetEditor } from "./editor.js";
 
@@ -17,11 +17,13 @@ export class FleetChooser {
   /** `name` keeps its drafts apart from another view's. A hard-to-find fleet allows for the `profile`. */
   constructor(name, signal, { onchange, profile } = {}) {
     Object.assign(this, { name, onchange, profile, renew: latest(signal), board: h("") });
-    const source = (label, ...how) => button(label, () => this.#deal(this.spec, ...how).catch(this.#failed));
+    // A toast would lie behind the dialog that a chooser may be in.
+    const failed = (error) => (this.problem.textContent = causeOf(error));
+    const source = (label, ...how) => button(label, () => this.#deal(this.spec, ...how).catch(failed));
     const [shuffle, hide] = [source("Shuffle"), source("Hard to find", { hidden: true, profile })];
     this.last = source("Last fleet", {}, "last");
-    this.problem = h("p.problem", { role: "alert" });
-    [this.help, this.spoken] = [h("p.note"), h("p.unseen", { role: "status" })];
+    this.problem = problemLine();
+    [this.help, this.spoken] = [note(), h("p.unseen", { role: "status" })];
     const sources = h(".sources", shuffle, hide, this.last, button("Paste", () => this.#paste()));
     this.controls = [this.problem, this.spoken, sources, this.help];
   }
@@ -68,12 +70,6 @@ export class FleetChooser {
     }
   }
 
-  /** A toast would lie behind the dialog that a chooser may be in. */
-  #failed = (error) => {
-    if (error.name !== "Refusal") throw error;
-    this.problem.textContent = sentence(error.message);
-  };
-
   #moved(fleet, legal, move) {
     Object.assign(this, { fleet, legal });
     memory.set(this.#key(this.name), fleet);
@@ -92,7 +88,7 @@ export class FleetChooser {
   #paste() {
     const { rules, fleet } = this;
     const box = h("textarea", { rows: 6, spellcheck: "false", required: true }, labelled(rules, fleetText(rules, fleet)));
-    const content = [field("Fleet", box), h("p.note", labelled(rules, PASTE_HELP))];
+    const content = [field("Fleet", box), note(labelled(rules, PASTE_HELP))];
     dialog("Paste a fleet", "Place these ships", content, () => this.#deal(this.spec, { fleet: box.value }));
     box.select();
   }

@@ -1,12 +1,11 @@
 // A game in progress. The server holds it; the page shows what it is sent.
 
 import { address, api, isFinal, latest } from "../api.js";
-import { Board, boardCard, shotList } from "../board.js";
-import { announce, button, dialog, enable, fill, h, pause, percent, reported, reveal, sentence, toast } from "../dom.js";
+import { Board, boardCard, shotList, toggled } from "../board.js";
+import { announce, button, dialog, enable, fill, h, note, pause, percent, reported, reveal, toast } from "../dom.js";
 import { fleetText, labelled, specOf } from "../rules.js";
 import { positionOf, toAddress } from "../state.js";
-import { drawProof } from "./proof.js";
-import { lastRun, opponent, runLine, title } from "./words.js";
+import { drawProof, lastRun, opponent, runLine, title } from "./words.js";
 
 const REPLY_DELAY = 350;
 const progress = (game) => `${game.volleys.length} ${game.winner}`;
@@ -18,17 +17,18 @@ export class Battle {
     Object.assign(this, { game, promised, signal, onend, spec: specOf(game.rules, presets), aimed: [] });
     this.renewThoughts = latest(signal);
     const warning = h("p", "The engine wins, and shows you its fleet.");
+    const giveUp = () => this.#run(() => this.#send("/resign", {}));
     const { fire, retry, hint, peek, resign, review, again } = (this.buttons = {
       fire: button("Fire", () => this.#fire(), { class: "primary" }),
-      retry: button("Try again", () => this.#act(), { class: "primary" }),
+      retry: button("Try again", () => this.#run(() => this.#send("")), { class: "primary" }),
       hint: button("Hint", () => this.#askHint()),
       peek: button("Engine's view", () => this.#togglePeek(), { "aria-pressed": "false" }),
-      resign: button("Resign", () => dialog("Resign this game?", "Resign", warning, () => this.#act("resign"))),
+      resign: button("Resign", () => dialog("Resign this game?", "Resign", warning, giveUp)),
       review: h("a.button.primary", "Review the game"),
       again: button("New game", () => onleave(this.spec)),
     });
     this.target = new Board(game.rules, "Enemy waters", { onpick: (cell) => this.#pick(cell) });
-    this.advice = h("p.note", { role: "status" });
+    this.advice = note({ role: "status" });
     const aiming = [h(".row.fill", fire, hint), this.advice];
     this.sides = {
       you: boardCard(this.target, "Enemy waters", "Chance of a ship, in percent", aiming),
@@ -58,11 +58,6 @@ export class Battle {
 
   #send(route, body, signal = this.signal) {
     return api(`games/${this.game.id}${route}`, body, signal);
-  }
-
-  /** Send a move, or with none fetch the game afresh. */
-  #act(move, body = {}) {
-    return this.#run(() => (move ? this.#send(`/${move}`, body) : this.#send("")));
   }
 
   /** Show the game that `next` gives, and let the engine move for as long as it is its turn. */
@@ -116,16 +111,14 @@ export class Battle {
   #pick(cell) {
     const { you, guns, rules } = this.game;
     if (!this.#ready || you.shots.some((shot) => shot.cell === cell)) return;
-    this.aimed = this.aimed.includes(cell)
-      ? this.aimed.filter((each) => each !== cell)
-      : [...this.aimed, cell].slice(-guns);
+    this.aimed = toggled(this.aimed, cell).slice(-guns);
     return rules.turns === "salvo" ? this.#draw() : this.#fire();
   }
 
   #fire() {
     const cells = this.aimed;
     if (this.game.rules.turns !== "salvo") this.aimed = [];
-    return this.#act("shots", { cells });
+    return this.#run(() => this.#send("/shots", { cells }));
   }
 
   async #askHint() {
@@ -176,9 +169,9 @@ export class Battle {
 
     const told = (who, shots) => labelled(game.rules, runLine(who, shots));
     const lines = game.volleys.length ? [told("You", runs.you), told("Engine", runs.engine)] : [];
-    const opening = !lines.length && game.turn === "you" && h("p.note", "Tap the enemy's waters to fire.");
-    if (problem) announce(this.news, h("h1", "The game is held up"), h("p.problem", sentence(problem.message)));
-    else announce(this.news, h("h1", title(game, aimed)), opening, lines.map((line) => h("p.note", line)));
+    const opening = !lines.length && game.turn === "you" && note("Tap the enemy's waters to fire.");
+    if (problem) announce(this.news, h("h1", "The game is held up"), h("p.problem", problem.message));
+    else announce(this.news, h("h1", title(game, aimed)), opening, lines.map((line) => note(line)));
     const tries = hint?.shots.map((cell) => `${labelled(game.rules, cell)} (${percent(hint.probability[cell])})`);
     announce(this.advice, hint && `Try ${tries.join(", ")}. ${hint.reason ?? ""}`);
 

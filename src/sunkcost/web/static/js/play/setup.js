@@ -1,7 +1,7 @@
 // Before a game: the rules, the opponent and the fleet.
 
 import { api, latest, remember } from "../api.js";
-import { button, card, enable, field, h, memory, offer, select } from "../dom.js";
+import { button, card, enable, field, h, memory, note, offer, select } from "../dom.js";
 import { FleetChooser } from "../fleet/chooser.js";
 import { nameBox, rulesPicker } from "../picker.js";
 import { describe, specParams } from "../rules.js";
@@ -10,7 +10,7 @@ import { levelName } from "./words.js";
 /** Returns the form, once it has a fleet. */
 export async function setup(spec, { presets, levels }, signal, onstart) {
   const [last, renew] = [memory.get("opponent") ?? {}, latest(signal)];
-  const [about, manner, picker] = [h("p.note"), h("p.note"), rulesPicker(presets, change)];
+  const [about, manner, picker] = [note(), note(), rulesPicker(presets, change)];
   const level = h("select", { onchange: () => ((chosen = level.value), draw()) });
   const first = select(Object.entries({ you: "You", engine: "The engine" }), last.first);
   const [name, known] = nameBox(last.profile);

@@ -1,7 +1,7 @@
 // Play: place a fleet, then fight the engine. The address and the browser both remember the game.
 
 import { address, api, isFinal, remember } from "../api.js";
-import { fill, h, memory, sentence } from "../dom.js";
+import { fill, h, memory, problemLine } from "../dom.js";
 import { specFrom } from "../rules.js";
 import { Battle } from "./battle.js";
 import { setup } from "./setup.js";
@@ -37,7 +37,7 @@ export async function play(root, params, options, signal) {
 
   async function prepare(spec, cause) {
     const form = await setup(spec, options, signal, (game) => fight(game, true));
-    fill(root, cause && h("p.problem", { role: "alert" }, cause), wayBack(), form);
+    fill(root, cause && problemLine(cause), wayBack(), form);
   }
 
   const id = params.get("game") ?? (params.has("rules") ? null : current());
@@ -47,6 +47,6 @@ export async function play(root, params, options, signal) {
   } catch (error) {
     if (!isFinal(error)) throw error;
     forget(id);
-    await prepare(specFrom(params), sentence(error.message));
+    await prepare(specFrom(params), error.message);
   }
 }

@@ -2,7 +2,7 @@
 
 import { address, api, isFinal, remember } from "../api.js";
 import { positionBox } from "../board.js";
-import { field, fill, h, sentence } from "../dom.js";
+import { field, fill, h, note, problemLine } from "../dom.js";
 import { rulesPicker } from "../picker.js";
 import { specParams, withLabels } from "../rules.js";
 
@@ -34,13 +34,13 @@ export async function form(root, spec, text, presets, signal, cause = "", suspec
       location.assign(address("review", { ...specParams(withLabels(spec, rules)), position: text }));
     } catch (error) {
       if (!isFinal(error)) throw error;
-      problem.textContent = sentence(error.message);
+      problem.textContent = error.message;
     }
   };
   const example = h("a.button", { href: address("review", { position: EXAMPLE }) }, "Try an example");
-  const intro = [h("h1", "Review a game"), h("p.note", ABOUT)];
+  const intro = [h("h1", "Review a game"), note(ABOUT)];
   const fields = [picker.element, field("The shots, in the order fired", box)];
-  const problem = h("p.problem", { role: "alert" }, cause);
+  const problem = problemLine(cause);
   const buttons = h(".row", h("button.primary", "Review"), example);
   fill(root, h("form.card.narrow", { onsubmit }, intro, fields, problem, suspects, buttons));
 }

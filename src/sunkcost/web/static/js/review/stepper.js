@@ -1,7 +1,7 @@
 // One shot at a time: the board before it, and what it cost.
 
 import { Board, clamp, legend } from "../board.js";
-import { button, card, fill, h, percent, reveal } from "../dom.js";
+import { button, card, fill, h, note, percent, reveal } from "../dom.js";
 import { shortcuts } from "../input.js";
 import { labelled } from "../rules.js";
 
@@ -41,7 +41,7 @@ export function stepper(rules, steps, { fleet, onstep, signal }) {
     const other = `Engine: ${choice}, ${percent(choice_chance)}, ${gap(shots_lost, "slower", "as quick", "quicker")}.`;
     const engines = h("p", h("span.key.best"), choice === cell ? "The engine chose it too." : labelled(rules, other));
     const shared = labelled(rules, `The volley ${volley.join(" ")} shares its luck evenly.`);
-    const reason = volley.length > 1 ? h("p", h("span.key"), shared) : h("p.note", surprise(step, result[0]));
+    const reason = volley.length > 1 ? h("p", h("span.key"), shared) : note(surprise(step, result[0]));
     fill(words, h(".row.spread", headline, h("h2", `Shot ${number} of ${last}`)), fired, reason, engines);
     onstep(step);
   }

@@ -2,20 +2,19 @@
 
 import { mended, suspectButtons } from "../advisor/entries.js";
 import { address, api, inParts, isFinal, latest, remember } from "../api.js";
-import { fill, h, reported, sentence } from "../dom.js";
+import { fill, h, note, reported } from "../dom.js";
 import { specParams, withLabels } from "../rules.js";
 import { beliefsOf, boardsOf, fromAddress, positionOf, toAddress } from "../state.js";
 import { askWhy, whyCard } from "../why.js";
-import { shotsChart, winChart } from "./charts.js";
+import { shotsChart, summary, winChart } from "./charts.js";
 import { form } from "./form.js";
 import { stepper, volleyOf } from "./stepper.js";
-import { summary } from "./summary.js";
 
 export async function review(root, params, { presets }, signal) {
   const state = fromAddress(params);
   if (!state.text) return form(root, state.spec, params.get("draft") ?? "", presets, signal);
   const [volleys, side] = [params.get("volleys"), state.mine && params.get("side") === "them" ? "them" : "you"];
-  const waiting = h("p.note", { role: "status" }, "Going over the game…");
+  const waiting = note({ role: "status" }, "Going over the game…");
   fill(root, h(".card.narrow", waiting));
   const parts = [];
   let position, question, settings;
@@ -40,7 +39,7 @@ export async function review(root, params, { presets }, signal) {
     };
     const suspects = position && h(".suspects", suspectButtons(position, error, accept));
     const text = position?.labelled_text ?? state.text;
-    return form(root, state.spec, text, presets, signal, sentence(error.message), suspects);
+    return form(root, state.spec, text, presets, signal, error.message, suspects);
   }
 
   const { rules, race } = position;
