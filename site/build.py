@@ -41,8 +41,8 @@ def build(out):
         pyodide = kept(fetch_pyodide, PYODIDE)
         libraries = kept(fetch_libraries, HERE / "requirements.txt", *WHEELS)
         engine = [*sources(PACKAGE), *sources(HERE / "browser")]
-        signatures = kept(find_signatures, *engine, HERE / "tour.py") / "signatures.json"
-        kernels = compile_kernels(json.loads(signatures.read_text()))
+        signatures = kept(find_signatures, *sources(PACKAGE), HERE / "tour.py", HERE / "browser/kinds.py")
+        kernels = compile_kernels(json.loads((signatures / "signatures.json").read_text()))
         ours = *engine, *sources(HERE / "stand_ins"), HERE / "pack.mjs", HERE / "pack.py", Path(__file__)
         made_from = pyodide.name, libraries.name, *ours, HERE / "runtime.ll", *kernels.values()
         packed = kept(pack, *made_from, given=(pyodide, libraries, kernels))

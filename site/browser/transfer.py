@@ -7,7 +7,8 @@ from base64 import b64decode, b64encode
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
-from pathlib import PurePosixPath
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sunkcost.errors import InputError
 from sunkcost.opponents import profile_files
@@ -66,9 +67,11 @@ def take_in(name, file):
                 advisor = AdvisorFile.parse(text, path).address
             case {"moves": _}:
                 Session.parse(text, path)
-                games[_id_for(text, PurePosixPath(path).stem)] = text
+                games[_id_for(text, Path(path).stem)] = text
             case _:
                 raise InputError(f"{path} is not an export, a profile or a saved game against the engine")
+    if not (games or profiles or advisor):
+        raise InputError(f"{name} holds no games and no profiles")
     new = {game: text for game, text in games.items() if not store.path_of(game).exists()}
     for game, text in new.items():
         write_text(store.path_of(game), text)
@@ -83,9 +86,7 @@ def _members(name, content):
     try:
         with zipfile.ZipFile(BytesIO(content)) as archive:
             # Other programs add files of their own to an archive, such as `._advisor.json`.
-            members = [
-                each for each in archive.infolist() if PurePosixPath(each.filename).match("[!.]*.json")
-            ]
+            members = [each for each in archive.infolist() if Path(each.filename).match("[!.]*.json")]
             if sum(each.file_size for each in members) <= _LIMIT:
                 return [(each.filename, archive.read(each)) for each in members]
     except Exception:  # A damaged archive can raise almost anything.
@@ -99,9 +100,14 @@ def _keys(text):
 
 
 def _profile(text, path):
+    """Its games are read now, since a damaged one would spoil the profile that it joined."""
     file = profile_files.ProfileFile.parse(text, path)
-    with opening(path, file.KIND):
-        profile_files.tidy(file.name)
+    with opening(path, file.KIND), TemporaryDirectory() as folder:
+        file.write(scratch := Path(folder, "profile"))
+        try:
+            Profile(profile_files.tidy(file.name), scratch).games()
+        except InputError as error:
+            raise InputError(error.cause.removeprefix(f"cannot open {scratch} as {file.KIND}: ")) from None
     return file
 
 
@@ -119,7 +125,7 @@ def _merge(given):
     file = profile_files.ProfileFile.read(path)
 
     def identity(entry):
-        return json.dumps(entry.get("game", entry) if isinstance(entry, dict) else entry, sort_keys=True)
+        return json.dumps(entry.get("game") or entry, sort_keys=True)
 
     known = set(map(identity, file.games))
     added = [entry for entry in given.games if identity(entry) not in known]

@@ -11,7 +11,7 @@ const loading = h("", { id: "loading" }, bar, words);
 const [failure, storage, update] = ["alert", "alert", "status"].map((role) => h("p.notice.row.spread", { role }));
 const engine = new Engine(report);
 const dataButton = (label, settings) => button(label, () => showData(engine, offline), settings);
-let offline = false;
+let [offline, persisting] = [false, null];
 
 function report({ loaded, ready, failed, stored, refused }) {
   if (loaded) {
@@ -25,7 +25,7 @@ function report({ loaded, ready, failed, stored, refused }) {
   if (failed) fill(failure, h("span", `The engine did not start, or has stopped. ${failed}`), button("Start it again", start));
   if (refused) sayRefused();
   // Without this, a browser that is short of room may drop what it stores.
-  if (stored) report.asked ??= navigator.storage?.persist() ?? true;
+  if (stored) persisting ??= navigator.storage?.persist();
 }
 
 const sayRefused = () => storage.hasChildNodes() || fill(storage, h("span", REFUSED), dataButton("Export them"));
