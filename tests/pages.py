@@ -29,7 +29,7 @@ expect.set_options(timeout=PATIENCE)
 def visit(page, view, **settings):
     """The Advisor gets the seed 0 unless it is given another, or None."""
     settings = {"seed": 0, **settings} if view == "advisor" else settings
-    page.goto(f"/#/{view}?{urlencode({key: value for key, value in settings.items() if value is not None})}")
+    page.goto(f"./#/{view}?{urlencode({key: value for key, value in settings.items() if value is not None})}")
 
 
 def stored(page):

@@ -1,6 +1,5 @@
 """The pages in real Chromium, against a server in this process. A console error fails its test."""
 
-import os
 import shutil
 import socket
 import threading
@@ -8,6 +7,7 @@ from functools import cache
 
 import pytest
 import uvicorn
+from hosting import build, hosted, need
 from pages import DEVICES, PATIENCE
 from playwright.sync_api import sync_playwright
 
@@ -24,11 +24,8 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            "the browser tests need chromium on PATH"
-        )
-    return playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+    need("chromium")
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -46,6 +43,24 @@ def address():
         yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
         server.should_exit = True
         thread.join()
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The folder of the page that needs no server."""
+    return build(tmp_path_factory.mktemp("host") / "games" / "sunkcost")
+
+
+@pytest.fixture
+def host(site):
+    with hosted(site) as host:
+        yield host
+
+
+@pytest.fixture(params=["server", "static"])
+def either_address(request):
+    served = request.param == "server"
+    return request.getfixturevalue("address") if served else request.getfixturevalue("host").address
 
 
 @pytest.fixture(scope="module")

@@ -75,8 +75,8 @@ def firefox(tmp_path):
             process.terminate()
 
 
-def test_advise_record_review_and_play(firefox, address):
-    firefox.send("Navigate", url=f"{address}#/advisor?{urlencode(SMALL)}")
+def test_advise_record_review_and_play(firefox, either_address):
+    firefox.send("Navigate", url=f"{either_address}#/advisor?{urlencode(SMALL)}")
     firefox.click("button", "My fleet")
     firefox.click("button", "Use this fleet")
     firefox.find(".figures", "% to win")
@@ -97,7 +97,7 @@ def test_advise_record_review_and_play(firefox, address):
     firefox.find(".verdict", "Shot 1 of 2")
     firefox.find(".wins [aria-busy=false] > div")
 
-    firefox.send("Navigate", url=f"{address}#/play?{urlencode(SMALL)}")
+    firefox.send("Navigate", url=f"{either_address}#/play?{urlencode(SMALL)}")
     firefox.click("button", "Start the game")
     firefox.click('.pair [aria-busy=false] [data-cell="C3"]')
     firefox.find(".status", "You: C3")
