@@ -98,7 +98,7 @@ def test_a_game_goes_on_when_its_profile_is_deleted():
 
 def test_the_dial_runs_steadily_from_random_to_lattice():
     specs = [f"dial:strength={strength}" for strength in range(0, 101, 20)]
-    *dial, weakest, best = sunkcost.bench(*specs, "random", "lattice", games=300, workers=1).agents
+    *dial, weakest, best = sunkcost.bench(*specs, "random", "lattice", games=1000, workers=1).agents
     means = [each.mean.value for each in dial]
     assert (means[0], means[-1]) == (weakest.mean.value, best.mean.value)
     assert all(5 < step < 16 for step in -np.diff(means))

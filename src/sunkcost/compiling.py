@@ -58,6 +58,12 @@ def _try_methods(prior: str, **budget: Any) -> None:
     odds(_batch(prior), Budget(**budget))
 
 
+def _believe() -> None:
+    from sunkcost.inference.proposals import usable
+
+    usable(_batch("stranger"), 0)
+
+
 def _environments() -> None:
     if find_spec("gymnasium"):
         from sunkcost.envs.vector import SoloVectorEnv
@@ -68,7 +74,7 @@ def _environments() -> None:
 
 PARTS: dict[str, Callable[[], object]] = {
     "odds": lambda: sunkcost.posterior(_position()),
-    "priors": lambda: _try_methods("stranger", count=1),
+    "priors": _believe,
     "best shots": _choose,
     "search": lambda: sunkcost.advise(_position(_LATE)).shots_left,
     "uniform fleets": lambda: sunkcost.advise(_position(), prior="uniform").shots_left,

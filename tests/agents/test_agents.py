@@ -92,6 +92,8 @@ def test_exact_always_shoots_a_likeliest_cell_though_it_caches(feedback):
 def test_an_agent_is_given_no_fleet():
     assert set(Batch.__dataclass_fields__) == {
         "tables",
+        "beliefs",
+        "haste",
         "boards",
         "seeds",
         "lanes",

@@ -214,7 +214,7 @@ def test_a_tournament_says_where_shots_are_lost(tmp_path):
     lost = {each.agent: each.solo.lost for each in result.standings}
     assert abs(lost["lattice"]["hunting", None].value) < 0.5 < 2 < lost["parity"]["hunting", None].value
     result.write_report(tmp_path / "report.html")
-    section = (tmp_path / "report.html").read_text().split("Where the shots are lost")[1].split("<h2>")[0]
+    section = (tmp_path / "report.html").read_text().split("Each entrant")[1]
     assert f"{lost['parity']['finishing', None].value:+z.2f}" in section.split("<h3>parity</h3>")[1]
     assert not tournament("density", placer="edge", games=2, workers=1).yardstick.lost
 

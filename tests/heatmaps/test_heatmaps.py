@@ -267,7 +267,7 @@ def test_explain_leaves_out_a_pruned_source_that_cannot_load():
 @given(FOUR_WEIGHTS)
 def test_the_shown_shares_add_up_to_100(w):
     maps = [SourceMap("any", 0, share, MAPS[0]) for share in shares(w)]
-    percents, total = Explanation(POSITION, maps, MAPS[0]).percents, sum(shares(w))
+    percents, total = Explanation(POSITION, maps, MAPS[0], {}).percents, sum(shares(w))
     assert sum(percents) == (100 if total else 0)
     assert not total or percents == pytest.approx([100 * (share / total) for share in shares(w)], abs=1)
 

@@ -155,7 +155,7 @@ def test_ladders_that_find_no_layout_are_lent_one_and_doubt_it():
     fleet = batch.tables.encode(Fleet.parse(KNOWN[3]["fleet"], batch.rules))
     total, chances, _, doubt = tempering.Ladders(Guess(batch), np.arange(2), 0).measure(np.array(fleet))
     assert chances.sum(axis=1) == pytest.approx(1)
-    assert doubt / total > effort.ROUGH
+    assert doubt / total > effort.POOR
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_the_command_warns_where_the_error_stays_large(cli, monkeypatch):
     monkeypatch.setattr(tempering, "_FIRST_MEASURED", 8)
     command = f"advise --prior uniform '{KNOWN[2]['position']}' {KNOWN[2]['flags']}"
     found = cli(f"{command} --json").json
-    assert found["error"] > effort.ROUGH and "rough" in found["warning"]
+    assert found["error"] > effort.POOR and "rough" in found["warning"]
     assert found["warning"] in cli(command).out
 
 

@@ -270,7 +270,7 @@ def test_a_salvo_game_is_reviewed_in_its_own_volleys(cli, tmp_path):
     (path := tmp_path / "game.txt").write_text(
         "Turn 1: A1 hit, A2 sunk\nTurn 2: C1 sunk, B1 m\nTurn 3: B2 m\nTurn 4: C4 sunk, B3 m"
     )
-    steps = cli("review --size 3x4 --fleet 2,1,1 --turns salvo --json", path).json["steps"]
+    steps = cli("review --size 3x4 --fleet 2,1,1 --turns salvo --prior uniform --json", path).json["steps"]
     assert len(steps) == 7
     second = posterior(Position.parse("A1 hit, A2 sunk", rules)).probability
     assert len(cli("replay --size 3x4 --fleet 2,1,1 --turns salvo --json --file", path).json["turns"]) == 4

@@ -68,7 +68,7 @@ def printed_keys():
         "lab ledger --folder lab",
         "lab verify adjusted --folder lab --replay 0",
     ):
-        yield command, keys(json.loads(run(f"{command} --json")))
+        yield command, keys(json.loads(run(f"{command} --json", code=int("Stuck" in command))))
 
 
 def routes():

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -177,7 +178,9 @@ def talk():
 
 def talk_to_the_engine():
     stored = Path("engine.txt").read_text()
-    assert served([line[2:] for line in stored.splitlines()[::2]]) == stored
+    now = served([line[2:] for line in stored.splitlines()[::2]])
+    any_fleet = re.compile(r"> place\n< ok \S+ \S+\n")  # Without a seed, which one is left open.
+    assert any_fleet.split(now) == any_fleet.split(stored)
 
 
 def served(commands):

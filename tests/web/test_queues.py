@@ -223,10 +223,10 @@ def test_large_sweeps_take_turns_and_small_ones_pass(monkeypatch):
     large, small, release = threading.Semaphore(0), threading.Semaphore(0), threading.Event()
 
     def sweep_each(*given):
-        if given[-1] > sweep.SMALL_BYTES:
+        if given[-1].nbytes > sweep.SMALL_BYTES:
             large.release()
             release.wait(PATIENCE)
-        found = real(*given[:-1], sweep.SMALL_BYTES)
+        found = real(*given[:-1], given[-1][: sweep.SMALL_BYTES // 8])
         small.release()
         return found
 

@@ -138,8 +138,9 @@ def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> 
             mixed.by_way[game, column] = way.share / way.total * part.totals[0]
         return found.normalised()
 
-    found = summed(1, tempering=False)
-    if _budget(one, effort).temper and not found.is_sure():
+    # Tempering is slow, so in advice it waits until the ways' samples prove unsure between them.
+    found = summed(1, tempering=not waits)
+    if waits and not found.is_sure():
         found = summed(1, tempering=True)
     elif waits and one.haste == 1 and FINE < found.error() < 2 * FINE:
         found = summed(1.5 * (found.error() / FINE) ** 2, tempering=False)
