@@ -5,8 +5,8 @@ import os
 
 from sunkcost.inference import effort
 
-SWEEP_BYTES = 120 << 20
-"""A phone closes a page that takes too much. Odds that need more than this are sampled."""
+SWEEP_BYTES = 90 << 20
+"""A phone closes a page that takes too much. Odds that need more are sampled. `russian` needs 86 MB."""
 effort.ADVICE_BYTES = SWEEP_BYTES  # Before any module copies it.
 os.environ.update(SUNKCOST_GAMES="/data/games", SUNKCOST_PROFILES="/data/profiles")
 

@@ -143,7 +143,7 @@ def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0, portion: float
     sampling = Budget(sample=fleets, populations=16, temper=ceil(8e9 * portion / (2 if ways > 1 else 1)))
     if not ways:
         return sampling._replace(sweep=sweeps * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
-    sweep = ADVICE_BYTES if ways <= 2 and is_crowded(rules) else 25 * 10**7 // ways**2
+    sweep = ADVICE_BYTES if ways <= 2 and is_crowded(rules) else min(25 * 10**7 // ways**2, ADVICE_BYTES)
     sampling = sampling._replace(sweep=sweeps * sweep, count=(10**7 if many else 75 * 10**7) // ways**2)
     if many:
         return sampling._replace(sample=max(int(fleets * portion / 2), 30))
