@@ -2,6 +2,9 @@
 
 import json
 import os
+from functools import cache
+
+import numpy as np
 
 from sunkcost.inference import effort
 
@@ -11,8 +14,15 @@ effort.ADVICE_BYTES = SWEEP_BYTES  # Before any module copies it.
 os.environ.update(SUNKCOST_GAMES="/data/games", SUNKCOST_PROFILES="/data/profiles")
 
 from browser import transfer
+from sunkcost.agents import search
 from sunkcost.errors import InputError
+from sunkcost.inference import sweep
 from sunkcost.web.routes.table import ask, refusal
+
+# The heap never shrinks, and a block that was freed is soon split. So large sweeps share one, and keep it.
+_large_room = cache(lambda: np.empty(SWEEP_BYTES // 8))
+sweep.new_room = lambda size: _large_room()[: size // 8] if size > sweep.SMALL_BYTES else np.empty(size // 8)
+search.MEMO_MEGABYTES = 8
 
 _OWN = {"stored": transfer.stored, "export": transfer.export, "import": transfer.take_in}
 _NEED_THE_CNN = ("cnn", "ensemble")

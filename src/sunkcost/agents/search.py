@@ -17,6 +17,7 @@ from sunkcost.kernels.search.lookahead import look_ahead
 from sunkcost.kernels.search.tree import new_memo
 from sunkcost.kernels.search.value import NO_LIMIT, Game
 
+MEMO_MEGABYTES = 32
 CANDIDATES = 12
 _FEWEST = 3
 """Candidates in the largest position searched. Smaller ones get more."""
@@ -36,7 +37,7 @@ class Search:
 
     def __init__(self, quick: Quick, layouts: int, candidates: int = CANDIDATES) -> None:
         self.quick, self.layouts, self.candidates = quick, layouts, candidates
-        self.memo = new_memo(32 if layouts else 1)
+        self.memo = new_memo(MEMO_MEGABYTES if layouts else 1)
 
     def choose(self, batch: Batch, games: Array) -> Iterator[tuple[int, Choice]]:
         """For those of the `games` that have few enough layouts. Equal positions are searched once."""

@@ -71,15 +71,19 @@ def _room_for(budget: int) -> Iterator[None]:
         yield
 
 
+def new_room(budget: int) -> Array:
+    return np.empty(budget // 8)
+
+
 def swept(batch: Batch, weights: Array, budget: int) -> tuple[Array, Array, Array]:
     """What `sweep_each` gives. Positions that need little room do not wait for another thread's sweep."""
     given = batch.geometry, ranks(batch.rules), batch.boards, weights
     if budget > SMALL_BYTES and _large_sweep.locked():
-        found = sweep_each(*given, np.empty(SMALL_BYTES // 8))
+        found = sweep_each(*given, new_room(SMALL_BYTES))
         if not np.isnan(found[0]).any():
             return found
     with _room_for(budget):
-        return sweep_each(*given, np.empty(budget // 8))
+        return sweep_each(*given, new_room(budget))
 
 
 class Sweep:
