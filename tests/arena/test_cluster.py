@@ -143,7 +143,7 @@ def test_workers_read_the_clients_weights_models_and_profiles(cluster, tmp_path,
 @pytest.mark.parametrize("whose", ["client", "worker"])
 def test_only_the_clients_estimate_of_the_shots_left_counts(cluster, whose):
     rules = Rules.load("sploosh-kaboom")
-    halved = Model([layer / 2 for layer in Model.load(rules).layers]).stored(rules)
+    halved = Model([layer / 2 for layer in Model.load(rules).layers]).stored(own_path(rules))
     path = own_path(rules) if whose == "client" else cluster[2] / own_path(rules).name
     path.parent.mkdir(exist_ok=True)
     path.write_text(halved.model_dump_json())
