@@ -2,7 +2,7 @@
 
 import json
 import os
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,7 +14,7 @@ effort.ADVICE_BYTES = SWEEP_BYTES  # Before any module copies it.
 os.environ.update(SUNKCOST_GAMES="/data/games", SUNKCOST_PROFILES="/data/profiles")
 
 from browser import transfer
-from sunkcost.agents import search
+from sunkcost.agents import basic, search
 from sunkcost.errors import InputError
 from sunkcost.inference import sweep
 from sunkcost.web.routes.table import ask, refusal
@@ -23,6 +23,7 @@ from sunkcost.web.routes.table import ask, refusal
 _large_room = cache(lambda: np.empty(SWEEP_BYTES // 8))
 sweep.new_room = lambda size: _large_room()[: size // 8] if size > sweep.SMALL_BYTES else np.empty(size // 8)
 search.MEMO_MEGABYTES = 8
+basic.new_cache = partial(basic.new_cache, megabytes=1)  # One game meets no position twice.
 
 _OWN = {"stored": transfer.stored, "export": transfer.export, "import": transfer.take_in}
 _NEED_THE_CNN = ("cnn", "ensemble")

@@ -57,7 +57,7 @@ def test_a_tap_on_the_chart_or_the_worst_shots_changes_what_is_on_screen(page):
         (page.locator(".entries button", has_text="A1"), 2),
     ):
         control.evaluate("(control) => control.scrollIntoView()")
-        tap(control)
+        control.tap()  # This waits for the scrolling to end.
         expect(page.get_by_text(f"Shot {shot} of 4")).to_be_in_viewport(ratio=1)
         expect(page.get_by_role("grid")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".chart > div").nth(1)).to_have_class(re.compile("marked"))
