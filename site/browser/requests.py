@@ -19,9 +19,9 @@ from sunkcost.errors import InputError
 from sunkcost.inference import sweep
 from sunkcost.web.routes.table import ask, refusal
 
-# The heap never shrinks, and a block that was freed is soon split. So large sweeps share one, and keep it.
-_large_room = cache(lambda: np.empty(SWEEP_BYTES // 8))
-sweep.new_room = lambda size: _large_room()[: size // 8] if size > sweep.SMALL_BYTES else np.empty(size // 8)
+# The heap never shrinks, and a block that was freed is soon split. So all sweeps share one, and keep it.
+_room = cache(lambda: np.empty(SWEEP_BYTES // 8))
+sweep.new_room = lambda size: _room()[: size // 8]
 search.MEMO_MEGABYTES = 8
 basic.new_cache = partial(basic.new_cache, megabytes=1)  # One game meets no position twice.
 

@@ -234,7 +234,7 @@ def test_large_sweeps_take_turns_and_small_ones_pass(monkeypatch):
     with ThreadPoolExecutor(2) as pool:
         try:
             pool.submit(sweep.swept, early, methods.NO_WEIGHTS, ADVICE_BYTES)
-            assert large.acquire(timeout=PATIENCE)
+            assert large.acquire(timeout=PATIENCE) and small.acquire(timeout=PATIENCE)
             pool.submit(sweep.swept, early, methods.NO_WEIGHTS, ADVICE_BYTES)
             assert small.acquire(timeout=PATIENCE)
             found = sunkcost.posterior(late)

@@ -76,9 +76,9 @@ def new_room(budget: int) -> Array:
 
 
 def swept(batch: Batch, weights: Array, budget: int) -> tuple[Array, Array, Array]:
-    """What `sweep_each` gives. Positions that need little room do not wait for another thread's sweep."""
+    """What `sweep_each` gives. Most positions need little room, and so neither wait for more nor reserve it."""
     given = batch.geometry, ranks(batch.rules), batch.boards, weights
-    if budget > SMALL_BYTES and _large_sweep.locked():
+    if budget > SMALL_BYTES:
         found = sweep_each(*given, new_room(SMALL_BYTES))
         if not np.isnan(found[0]).any():
             return found

@@ -7,6 +7,7 @@ import numpy as np
 from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
+from sunkcost.inference.effort import ADVICE_BYTES
 from sunkcost.inference.proposals import Guess
 from sunkcost.inference.sweep import swept
 from sunkcost.inference.tempering import Ladders
@@ -15,7 +16,7 @@ from sunkcost.kernels.count.walk import NO_TWINS, list_layouts
 
 _QUICK, _THOROUGH, _PATIENT = 10**6, 5 * 10**8, 5 * 10**9
 """Budgets in units of about a nanosecond."""
-_FLEETS, _SWEEP_BYTES, _LADDERS = 4000, 200 << 20, 4
+_FLEETS, _LADDERS = 4000, 4
 
 
 class Witness(NamedTuple):
@@ -37,7 +38,7 @@ def search(batch: Batch, patient: bool = False) -> Witness:
         return None if layout is None else Witness(True, layout)
 
     def sweep() -> Witness | None:
-        ways = swept(batch, np.empty((0, 0, 0)), _SWEEP_BYTES)[0][0]
+        ways = swept(batch, np.empty((0, 0, 0)), ADVICE_BYTES // 2)[0][0]
         return None if np.isnan(ways) else Witness(bool(ways))
 
     if not allowed.any(axis=1).all():
