@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from naive import agrees, all_layouts, clash, random_position, small_positions
 
+from benchmarks.results import human_prior
 from sunkcost import InputError, Position, Rules, posterior
-from sunkcost.inference import prior_fit, weighted
+from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.effort import Budget, Effort
@@ -133,13 +134,13 @@ def test_the_fit_recovers_cell_totals(tmp_path):
             Position(SMALL), prior=Prior(SMALL, lambda _, cells: factors[list(cells)].prod())
         ).grid
 
-    fitted = prior_fit.fit_factors(SMALL, odds(factors).ravel(), fleets=30_000)
+    fitted = human_prior.fit_factors(SMALL, odds(factors).ravel(), fleets=30_000)
     assert odds(fitted) == pytest.approx(odds(factors), abs=0.012)
     table = tmp_path / "squares.csv"
     table.write_text("autoplay,ai_ships,square,games\n0,0,2,5\n0,0,2,1\n1,0,1,9\n0,1,1,9\n")
-    assert prior_fit.read_totals(table, 3).tolist() == [0, 6, 0]
+    assert human_prior.read_totals(table, 3).tolist() == [0, 6, 0]
     with pytest.raises(InputError, match="as published"):
-        prior_fit.read_totals(table, 1)
+        human_prior.read_totals(table, 1)
 
 
 def test_the_hidden_mix_has_no_best_cell():

@@ -83,7 +83,7 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
     if searched is not None:
         left = now.sums(searched, n)
     elif single and position.haste == 1 and suits_lattice(rules):
-        left = _played_on(now, n, model, make("lattice", rules), _DEPTH)
+        left = _played_on(now, n, model, make("lattice", rules))
     else:
         left = _estimated(now, n, model)
     if_miss, if_hit = (shots + left / np.where(weights > 0, weights, np.nan)).T
@@ -124,14 +124,16 @@ def _with_old_fleets(batch: Batch, model: Model) -> Array:
     return np.where(old > 0, shots / np.maximum(totals + old, 1e-300), model.shots_left(inputs))
 
 
-def _played_on(now: _Outcomes, volleys: int, model: Model, policy: Agent, depth: int) -> Array:
-    """As `_estimated`, with the policy playing `depth` moves first."""
-    afloat = np.flatnonzero(now.batch.hits_left > 0)
-    if not depth or not len(afloat):
-        return _estimated(now, volleys, model)
-    now = now.take(afloat)
-    cells = policy.shoot(now.batch, np.ones(len(afloat), int))[:, 0]
-    return now.sums(1, volleys) + _played_on(_fire(now, cells)[0], volleys, model, policy, depth - 1)
+def _played_on(now: _Outcomes, volleys: int, model: Model, policy: Agent) -> Array:
+    """As `_estimated`, with the policy playing a few moves first."""
+    fired = np.zeros((volleys, 2))
+    for _move in range(_DEPTH):
+        if not len(afloat := np.flatnonzero(now.batch.hits_left > 0)):
+            break
+        now = now.take(afloat)
+        fired += now.sums(1, volleys)
+        now, _ = _fire(now, policy.shoot(now.batch, np.ones(len(afloat), int))[:, 0])
+    return np.asarray(fired + _estimated(now, volleys, model))
 
 
 def _fire(now: _Outcomes, cells: Array, most: int = _OUTCOMES) -> tuple[_Outcomes, Array]:

@@ -14,7 +14,7 @@ little water is left, and the correction makes a wild game. Only gates that were
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -118,7 +118,7 @@ def moves(
         said["ships"], said["revealed"] = log["ships"], log["revealed"]
         # An estimate may have given no chance to the answer that came.
         if not batch.is_uniform:
-            chances = _corrected(batch, quick.placements[rows])
+            chances = _chances_under_beliefs(batch, quick.placements[rows])
         elif nearly and _is_countable(rules):
             chances = odds(batch, effort.CLOSE).placements
         else:
@@ -136,29 +136,36 @@ def moves(
 def _chances(batch: Batch, fleets: Array, cells: Array, overlaps: bool) -> Array:
     """[games, ships, slots]: right on average for the placements over each game's cell."""
     found = odds(batch, effort.SHORT_SWEEP if is_crowded(batch.rules) else effort.SHORT_COUNT)
-    seeds = batch.move_seeds(_STREAM)
     chances, dear = found.placements, np.flatnonzero(~found.exact)
+
+    def counted(games: Array) -> Array:
+        distinct, same = batch.take(games).distinct()
+        full = odds(distinct, effort.FULL_COUNT)
+        right, missed = full.placements[same], ~full.exact[same]
+        right[missed] = _walked(batch, games[missed], fleets, cells)
+        return np.asarray(right)
+
     if not _is_countable(batch.rules):
         chances[dear] = _walked(batch, dear, fleets, cells)
-        return chances
-    if len(dear):
+    elif len(dear):
         chances[dear] = odds(batch.take(dear), effort.CLOSE._replace(overlaps=overlaps)).placements
-    if len(few := dear[seeds[dear] % _ONE_IN == 0]):
-        distinct, same = batch.take(few).distinct()
-        counted = odds(distinct, effort.FULL_COUNT)
-        right, missed = counted.placements[same], ~counted.exact[same]
-        right[missed] = _walked(batch, few[missed], fleets, cells)
-        chances[few] += _ONE_IN * (right - chances[few])
+        _correct(chances, batch, dear, counted)
     return chances
 
 
-def _corrected(batch: Batch, quick: Array) -> Array:
-    """Quick odds under beliefs, of which some are checked by samples."""
-    if len(few := np.flatnonzero(batch.move_seeds(_STREAM) % _ONE_IN == 0)):
-        sampled = odds(batch.take(few), effort.CHECK)
-        errors = (sampled.placements - quick[few]) * (sampled.totals > 0)[:, None, None]
-        quick[few] += _ONE_IN * errors
+def _chances_under_beliefs(batch: Batch, quick: Array) -> Array:
+    def sampled(games: Array) -> Array:
+        found = odds(batch.take(games), effort.CHECK)
+        return np.where(found.totals[:, None, None] > 0, found.placements, quick[games])
+
+    _correct(quick, batch, np.arange(len(batch)), sampled)
     return quick
+
+
+def _correct(chances: Array, batch: Batch, games: Array, right: Callable[[Array], Array]) -> None:
+    """Get the `right` chances for one in so many of these games, and take their correction as many times."""
+    if len(few := games[batch.move_seeds(_STREAM)[games] % _ONE_IN == 0]):
+        chances[few] += _ONE_IN * (right(few) - chances[few])
 
 
 def _walked(batch: Batch, games: Array, fleets: Array, cells: Array) -> Array | float:

@@ -15,6 +15,7 @@ from sunkcost.inference.tables import tables, unpack
 from sunkcost.kernels.core.boards import ANY_SHIP, HIT, MISS, UNSHOT
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.core.wrecks import settle
+from sunkcost.kernels.forecast.shapes import by_shape
 
 
 def planes(batch: Batch) -> Array:
@@ -44,16 +45,9 @@ def with_odds(batch: Batch) -> tuple[Array, Array]:
     adds a plane: the root of its chance to lie on a cell, which on a hit tells whose hit that is.
     """
     chances = odds(batch.uniform, effort=Effort.ROUGH).placements
-    covers = cover(batch.rules)
-    prior = np.zeros((len(covers), len(batch), chances.shape[2]), np.float32)
-    for ship, shape in enumerate(batch.geometry.shape):
-        prior[shape] += chances[:, ship]
-    # BLAS sums in an order that depends on the batch's size. In doubles, that is lost in the rounding.
-    sums = (prior.astype(float) @ covers.transpose(0, 2, 1).astype(float)).astype(np.float32)
-    roots = np.sqrt(sums).transpose(1, 0, 2)
-    prior *= batch.unshot.astype(np.float32) @ covers > 0
-    layers = np.concatenate([planes(batch), roots.reshape(*roots.shape[:2], *batch.rules.size)], axis=1)
-    return layers, prior.transpose(1, 0, 2)
+    prior, sums = by_shape(batch.geometry, batch.boards.marks, chances)
+    roots = np.sqrt(sums).reshape(*sums.shape[:2], *batch.rules.size)
+    return np.concatenate([planes(batch), roots], axis=1), prior
 
 
 @lru_cache(maxsize=4)

@@ -115,37 +115,49 @@ def exact_only(t: Tables) -> Budget:
     return budget_for(Effort.ADVICE, t)._replace(sample=0, temper=0)
 
 
-def budget_for(effort: Effort | Budget, t: Tables, ways: int = 0, portion: float = 1.0) -> Budget:
-    """For uniform fleets, or for one of a belief's `ways`, which gets this `portion` of the samples."""
+def budget_for(effort: Effort | Budget, t: Tables) -> Budget:
+    """For uniform fleets."""
     if isinstance(effort, Budget):
         return effort
-    rules, words = t.rules, t.everywhere.shape[1]
-    many, squared = has_many_ships(rules), len(rules.fleet) ** 2
-    if ways and effort in (Effort.ROUGH, Effort.BULK):
-        return Budget(sample=ceil(portion * SAMPLES * (2 if effort is Effort.BULK else 0.5)) + 50)
-    if effort is Effort.ROUGH:
-        if has_mean_field(rules):
+    rules, many, squared = t.rules, has_many_ships(t.rules), len(t.rules.fleet) ** 2
+    match effort:
+        case Effort.ROUGH if has_mean_field(rules):
             return Budget(sweep=BULK_BYTES // 4, estimate=True)
-        return Budget(estimate=True) if has_few_covers(rules) else Budget(count=10**4, slide=32)
-    if effort is Effort.BULK:
-        if is_crowded(rules):
+        case Effort.ROUGH:
+            return Budget(estimate=True) if has_few_covers(rules) else Budget(count=10**4, slide=32)
+        case Effort.BULK if is_crowded(rules):
             return crowded_budget(rules, BULK_BYTES)
-        # With many ships most counts fail, so they are kept short.
-        return Budget(count=10**6 if many else 4 * 10**8, sample=SAMPLES)
-    # Weights slow a count far more than a sweep, which then pays wherever ships may not touch. Shared
-    # among many ways, advice has too little room for it.
-    sweeps = many or (ways > 0 and rules.touch == "none" and (ways <= 2 or effort is Effort.EXACT))
-    if effort is Effort.EXACT:
-        return Budget(sweep=sweeps * EXACT_BYTES, count=10**8, long_count=LONGEST_COUNT)
-    if effort is Effort.SETUP:
-        return Budget(sweep=many * BULK_BYTES, count=10**6, slide=50_000 // squared, sample=2 * SAMPLES)
-    fleets = min(max(2_500_000 // (squared * words), 500), 20_000)
-    sampling = Budget(sample=fleets, populations=16, temper=ceil(8e9 * portion / (2 if ways > 1 else 1)))
-    if not ways:
-        return sampling._replace(sweep=sweeps * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
-    sweep = ADVICE_BYTES if ways <= 2 and is_crowded(rules) else min(25 * 10**7 // ways**2, ADVICE_BYTES)
-    sampling = sampling._replace(sweep=sweeps * sweep, count=(10**7 if many else 75 * 10**7) // ways**2)
-    if many:
-        return sampling._replace(sample=max(int(fleets * portion / 2), 30))
-    # Sliding takes out most of the noise where ships have room to slide.
-    return sampling._replace(sample=0, slide=max(int(fleets * portion / 10), 30))
+        case Effort.BULK:  # With many ships most counts fail, so they are kept short.
+            return Budget(count=10**6 if many else 4 * 10**8, sample=SAMPLES)
+        case Effort.SETUP:
+            return Budget(sweep=many * BULK_BYTES, count=10**6, slide=50_000 // squared, sample=2 * SAMPLES)
+        case Effort.ADVICE:
+            fleets = min(max(2_500_000 // (squared * t.everywhere.shape[1]), 500), 20_000)
+            counting = Budget(sweep=many * ADVICE_BYTES, count=(5 if many else 15) * 10**8)
+            return counting._replace(sample=fleets, populations=16, temper=8 * 10**9)
+        case Effort.EXACT:
+            return Budget(sweep=many * EXACT_BYTES, count=10**8, long_count=LONGEST_COUNT)
+
+
+def budget_for_way(effort: Effort | Budget, t: Tables, ways: int, portion: float) -> Budget:
+    """For one of a belief's `ways`, which gets this `portion` of the samples.
+
+    Weights slow a count far more than a sweep, which then pays wherever ships may not touch. Shared among
+    many ways, advice has too little room for it.
+    """
+    whole, many, apart = budget_for(effort, t), has_many_ships(t.rules), t.rules.touch == "none"
+    if effort in (Effort.ROUGH, Effort.BULK):
+        return Budget(sample=ceil(portion * SAMPLES * (2 if effort is Effort.BULK else 0.5)) + 50)
+    if effort is Effort.EXACT and apart:
+        return whole._replace(sweep=EXACT_BYTES)
+    if effort is not Effort.ADVICE:
+        return whole
+    room = ADVICE_BYTES if ways <= 2 and many and apart else min(25 * 10**7 // ways**2, ADVICE_BYTES)
+    fleets = max(int(whole.sample * portion / (2 if many else 10)), 30)
+    return whole._replace(
+        sweep=room if many or (apart and ways <= 2) else 0,
+        count=(10**7 if many else 75 * 10**7) // ways**2,
+        slide=0 if many else fleets,  # Sliding takes out most of the noise where ships have room to slide.
+        sample=fleets if many else 0,
+        temper=ceil(whole.temper * portion / min(ways, 2)),
+    )

@@ -71,9 +71,10 @@ def _swaps(twins: Array) -> float:
 def _weights(fleets: Array, ways: list[Way]) -> Array:
     tables = np.stack([way.weights for way in ways], axis=-1)
     products = np.array([way.share / way.total for way in ways])
-    for table, placements in zip(tables, fleets.T, strict=True):
-        products = products * table[placements]
-    return np.asarray(products.sum(axis=1))
+    sure = (fleets == fleets[:1]).all(axis=0)
+    for ship in np.argsort(~sure):  # Most are sunk by now, and one row then serves for every layout.
+        products = products * tables[ship].take(fleets[: 1 if sure[ship] else None, ship], axis=0)
+    return np.asarray(products @ np.ones(len(ways)))
 
 
 def _slots(batch: Batch, game: int, fleets: Array, twins: Array) -> Array:

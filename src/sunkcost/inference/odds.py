@@ -8,7 +8,7 @@ from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.cases import split
-from sunkcost.inference.effort import FINE, MEAN_FIELD, Budget, Effort, budget_for, exact_only, has_few_covers
+from sunkcost.inference.effort import FINE, MEAN_FIELD, Budget, Effort, budget_for, budget_for_way, exact_only, has_few_covers
 from sunkcost.inference.methods import METHODS
 from sunkcost.inference.proposals import usable
 from sunkcost.inference.result import FAVOUR, Odds
@@ -58,8 +58,8 @@ def _possible(batch: Batch, game: int) -> Array:
     return flags
 
 
-def _budget(batch: Batch, effort: Effort | Budget, ways: int = 0, portion: float = 1.0) -> Budget:
-    return budget_for(effort, batch.tables, ways, portion).hurried(batch.haste)
+def _budget(batch: Batch, effort: Effort | Budget) -> Budget:
+    return budget_for(effort, batch.tables).hurried(batch.haste)
 
 
 def _solve(batch: Batch, weights: Array | None, budget: Budget) -> Odds:
@@ -129,7 +129,7 @@ def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> 
         found = Odds.blank(one, _budget(one, effort), total=0.0)
         for column, way in enumerate(ways):
             strict = weighted.under(one, way.touch)
-            budget = _budget(strict, effort, len(ways), more * portions[column])
+            budget = budget_for_way(effort, strict.tables, len(ways), more * portions[column]).hurried(one.haste)
             is_plain = waits and strict is one and weighted.is_even(one.rules, way.weights)
             part = odds(one.uniform, exact_only(one.tables)) if is_plain else None  # Advice needs it anyway.
             if not (part and part.exact[0]):

@@ -1,4 +1,4 @@
-"""Fit the `human` prior: `python -m sunkcost.inference.prior_fit battleship_game_squares.csv`.
+"""Fit the `human` prior: `python -m benchmarks.results.human_prior battleship_game_squares.csv`.
 
 The data says only how often each cell held a ship. Of all ways to place fleets that give those totals,
 the one that assumes least (maximum entropy) makes a fleet as likely as the product of one factor for
@@ -70,7 +70,7 @@ def fit(path: str | Path) -> dict[str, Any]:
     return {
         "version": 1,
         "source": "cliambrown/battleship-data, MIT licence, copyright (c) 2021 cliambrown",
-        "command": "python -m sunkcost.inference.prior_fit battleship_game_squares.csv",
+        "command": "python -m benchmarks.results.human_prior battleship_game_squares.csv",
         "games": round(games),
         "sampled_fleets": _FLEETS,
         "seed": _SEED,
