@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sunkcost.agents.registry import AgentSpec, Maker, agent_label, make_agent, own_option
+from sunkcost.agents.search import RUNNERS_UP
 from sunkcost.agents.seat import Seat
 from sunkcost.errors import within
 from sunkcost.forecast.costs import Costs, costs
@@ -25,7 +26,6 @@ from sunkcost.opponents.priors import PriorSpec
 from sunkcost.support.lazy import lazy
 
 DEFAULT_AGENT = "champion"
-_RUNNERS_UP = 5
 
 
 class Series(NamedTuple):
@@ -95,7 +95,7 @@ class Advice:
         """Of any volleys [n, shots] in this position."""
         return costs(self.batch, volleys, self._make)
 
-    def runners_up(self, count: int = _RUNNERS_UP) -> list[tuple[str, float]]:
+    def runners_up(self, count: int = RUNNERS_UP) -> list[tuple[str, float]]:
         """The likeliest other cells, with their chances."""
         chances, shots = self.posterior.probability, self.shots
         names = map(self.position.rules.cell_name, self.position.unshot)

@@ -10,7 +10,9 @@ from sunkcost.agents.setting import mirrors, setting
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
+from sunkcost.inference.effort import Effort
 from sunkcost.inference.layouts import Listed, every_layout
+from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.policy.quick import Quick
 from sunkcost.kernels.search.lookahead import look_ahead
@@ -23,7 +25,9 @@ _FEWEST = 3
 """Candidates in the largest position searched. Smaller ones get more."""
 _FIRST_FORK, _MOST_FORKS = 100, 3
 """A position this many times smaller is searched a choice deeper, and again for each further tenth."""
-_TIE = 1e-9
+RUNNERS_UP = 5
+"""Advice shows the costs of the likeliest other cells, so there the search tries those too."""
+_TIE, _NO_CELLS = 1e-9, np.empty(0, np.int64)
 
 
 class Choice(NamedTuple):
@@ -51,33 +55,40 @@ class Search:
             if choice := known[key]:
                 yield game, choice
 
+    def depth(self, batch: Batch, listed: Listed) -> tuple[int, int]:
+        """How many candidates it tries among these layouts, and at how many further choices on each path."""
+        room = self.layouts / batch.haste / len(listed.weights)
+        most = min(max(int(_FEWEST * sqrt(room)), 1), self.candidates)
+        return most, min(max(int(1 + log10(room / _FIRST_FORK)), 0), _MOST_FORKS * (most > 1))
+
     def _choose(self, batch: Batch, game: int) -> Choice | None:
         if not (listed := every_layout(batch, game, self.layouts)):
             return None
-        room, spare = self.layouts / batch.haste / len(listed.weights), spare_misses(batch, game)
-        most = min(max(int(_FEWEST * sqrt(room)), 1), self.candidates)
-        forks = min(max(int(1 + log10(room / _FIRST_FORK)), 0), _MOST_FORKS * (most > 1))
-        cells, (plain, deep) = self._look(batch, game, listed, most, spare, forks)
+        (most, forks), spare, shown = self.depth(batch, listed), spare_misses(batch, game), _NO_CELLS
+        if batch.effort in (Effort.ADVICE, Effort.EXACT) and most > 1:
+            chances = odds(batch).cells[game] * batch.unshot[game]
+            shown = np.argsort(-chances, kind="stable")[: min(RUNNERS_UP + 1, np.count_nonzero(chances))]
+        cells, (plain, deep) = self._look(batch, game, listed, Game(spare, forks, 0, 0), most, shown)
         best, lost = int((deep <= deep.min() + _TIE).argmax()), spare == NO_LIMIT and _has_limit(batch.rules)
         return Choice(int(cells[best]), 0.0 if lost else float(plain[0] - plain[best]))
 
-    def shots_left(self, batch: Batch, game: int) -> float:
-        """The quick policy's mean, whatever the limit. NaN if the position has too many layouts."""
+    def shots_left(self, batch: Batch, game: int, forks: int = 0) -> float:
+        """The mean, whatever the limit. NaN if the position has too many layouts."""
         hits = int(batch.hits_left[game])
         if not hits:
             return 0.0
         listed = every_layout(batch, game, self.layouts)
-        return hits + self.cost(batch, game, listed, NO_LIMIT) if listed else np.nan
+        return hits + self.cost(batch, game, listed, NO_LIMIT, forks) if listed else np.nan
 
-    def cost(self, batch: Batch, game: int, listed: Listed, spare: int) -> float:
-        """The quick policy's mean misses, or its chance of more than `spare`."""
-        return float(self._look(batch, game, listed, 1, spare, 0)[1][0, 0])
+    def cost(self, batch: Batch, game: int, listed: Listed, spare: int, forks: int = 0) -> float:
+        """The mean misses of the quick policy with so many `forks`, or its chance of more than `spare`."""
+        return float(self._look(batch, game, listed, Game(spare, forks, 0, 0), 1, _NO_CELLS)[1][1, 0])
 
     def _look(
-        self, batch: Batch, game: int, listed: Listed, most: int, spare: int, forks: int
+        self, batch: Batch, game: int, listed: Listed, play: Game, most: int, also: Array
     ) -> tuple[Array, Array]:
-        play, marks = Game(spare, forks, int(mirrors(batch)[game]), 0), batch.boards.marks[game]
-        return look_ahead(setting(batch.rules), self.quick, play, marks, *listed, most, self.memo)
+        play, marks = play._replace(mirror=int(mirrors(batch)[game])), batch.boards.marks[game]
+        return look_ahead(setting(batch.rules), self.quick, play, marks, *listed, most, also, self.memo)
 
 
 def spare_misses(batch: Batch, game: int) -> int:

@@ -17,6 +17,7 @@ from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
 from sunkcost.inference.cases import split
 from sunkcost.inference.effort import Effort, has_few_covers
+from sunkcost.inference.layouts import every_layout
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import unpack
 from sunkcost.inference.ways import can_blend
@@ -94,11 +95,13 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
 
 
 def _searched(position: Batch, outcomes: Batch, make: Maker) -> Array | None:
-    """[outcomes]: exactly the shots left for the champion's quick policy, if its search reaches."""
-    champion = cast(Champion, make(f"champion:layouts={_LAYOUTS}", position.rules))
-    if not champion.reaches(position)[0]:
+    """[outcomes]: exactly the shots left as the champion's search sees them from `position`, if it reaches."""
+    champion = cast(Champion, make("champion", position.rules))
+    listed = champion.reaches(position)[0] and every_layout(position, 0, int(_LAYOUTS / position.haste))
+    if not listed:
         return None
-    left = [champion.search.shots_left(outcomes, game) for game in range(len(outcomes))]
+    _, forks = champion.search.depth(position, listed)
+    left = [champion.search.shots_left(outcomes, game, forks) for game in range(len(outcomes))]
     return None if np.isnan(left).any() else np.array(left)
 
 

@@ -16,7 +16,7 @@ little water is left, and the correction makes a wild game. Only gates that were
 import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -118,7 +118,9 @@ def moves(
         said["ships"], said["revealed"] = log["ships"], log["revealed"]
         # An estimate may have given no chance to the answer that came.
         if not batch.is_uniform:
-            chances = _chances_under_beliefs(batch, quick.placements[rows])
+            chances = quick.placements[rows]
+            if not nearly:
+                _correct(chances, batch, np.arange(len(batch)), partial(_sampled, batch, chances))
         elif nearly and _is_countable(rules):
             chances = odds(batch, effort.CLOSE).placements
         else:
@@ -153,13 +155,9 @@ def _chances(batch: Batch, fleets: Array, cells: Array, overlaps: bool) -> Array
     return chances
 
 
-def _chances_under_beliefs(batch: Batch, quick: Array) -> Array:
-    def sampled(games: Array) -> Array:
-        found = odds(batch.take(games), effort.CHECK)
-        return np.where(found.totals[:, None, None] > 0, found.placements, quick[games])
-
-    _correct(quick, batch, np.arange(len(batch)), sampled)
-    return quick
+def _sampled(batch: Batch, quick: Array, games: Array) -> Array:
+    found = odds(batch.take(games), effort.CHECK)
+    return np.where(found.totals[:, None, None] > 0, found.placements, quick[games])
 
 
 def _correct(chances: Array, batch: Batch, games: Array, right: Callable[[Array], Array]) -> None:

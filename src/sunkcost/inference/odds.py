@@ -8,7 +8,16 @@ from sunkcost.inference import weighted
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
 from sunkcost.inference.cases import split
-from sunkcost.inference.effort import FINE, MEAN_FIELD, Budget, Effort, budget_for, budget_for_way, exact_only, has_few_covers
+from sunkcost.inference.effort import (
+    FINE,
+    MEAN_FIELD,
+    Budget,
+    Effort,
+    budget_for,
+    budget_for_way,
+    exact_only,
+    has_few_covers,
+)
 from sunkcost.inference.methods import METHODS
 from sunkcost.inference.proposals import usable
 from sunkcost.inference.result import FAVOUR, Odds
@@ -129,7 +138,9 @@ def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> 
         found = Odds.blank(one, _budget(one, effort), total=0.0)
         for column, way in enumerate(ways):
             strict = weighted.under(one, way.touch)
-            budget = budget_for_way(effort, strict.tables, len(ways), more * portions[column]).hurried(one.haste)
+            budget = budget_for_way(effort, strict.tables, len(ways), more * portions[column]).hurried(
+                one.haste
+            )
             is_plain = waits and strict is one and weighted.is_even(one.rules, way.weights)
             part = odds(one.uniform, exact_only(one.tables)) if is_plain else None  # Advice needs it anyway.
             if not (part and part.exact[0]):
