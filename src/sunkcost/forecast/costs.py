@@ -95,7 +95,7 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
 
 
 def _searched(position: Batch, outcomes: Batch, make: Maker) -> Array | None:
-    """[outcomes]: exactly the shots left as the champion's search sees them from `position`, if it reaches."""
+    """[outcomes]: exactly the shots left as the champion's search of `position` sees them, if it can."""
     champion = cast(Champion, make("champion", position.rules))
     listed = champion.reaches(position)[0] and every_layout(position, 0, int(_LAYOUTS / position.haste))
     if not listed:

@@ -144,7 +144,8 @@ def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> 
             is_plain = waits and strict is one and weighted.is_even(one.rules, way.weights)
             part = odds(one.uniform, exact_only(one.tables)) if is_plain else None  # Advice needs it anyway.
             if not (part and part.exact[0]):
-                part = _solve(strict, way.weights[None], budget._replace(temper=budget.temper * tempering))
+                budget = budget._replace(temper=budget.temper * tempering).hurried(one.haste)
+                part = _solve(strict, way.weights[None], budget)
             found.add(0, way.share / way.total, part)
             mixed.by_way[game, column] = way.share / way.total * part.totals[0]
         return found.normalised()

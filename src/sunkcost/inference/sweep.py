@@ -76,7 +76,7 @@ def new_room(budget: int) -> Array:
 
 
 def swept(batch: Batch, weights: Array, budget: int) -> tuple[Array, Array, Array]:
-    """What `sweep_each` gives. Most positions need little room, and so neither wait for more nor reserve it."""
+    """What `sweep_each` gives. Most positions need little room, and neither wait for more nor take it."""
     given = batch.geometry, ranks(batch.rules), batch.boards, weights
     if budget > SMALL_BYTES:
         found = sweep_each(*given, new_room(SMALL_BYTES))
