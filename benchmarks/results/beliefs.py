@@ -42,7 +42,7 @@ def placed(rules, placer, games, role="fleet"):
 
 def compare(name, rules, **fleets):
     agents = (f"champion:layouts={SEARCH},prior={prior}" for prior in ("uniform", "stranger"))
-    plain, expecting = sunkcost.bench(*agents, rules=rules, seed=SEED, workers=1, **fleets).agents
+    plain, expecting = sunkcost.bench(*agents, rules=rules, seed=SEED, **fleets).agents
     cells = name, f"{len(plain.shots):,}", f"{plain.mean:.2f}", f"{expecting.mean:.2f}"
     print(f"| {' | '.join(cells)} | {plain.minus(expecting):.2f} |", flush=True)
 
@@ -65,6 +65,12 @@ def contest():
             Fleet(CLASSIC, tuple(tuple(sorted(mirror[list(ship)].tolist())) for ship in fleet.ships))
         )
     compare("The contest bots', mirrored", CLASSIC, fleets=fleets, games=len(fleets))
+
+
+def pool():
+    agents = "ensemble-hunt", f"champion:layouts={SEARCH},prior=pool"
+    theirs, ours = sunkcost.bench(*agents, placer="pool", games=2 * GAMES, seed=SEED).agents
+    print(f"| {len(ours.shots):,} | {theirs.mean} | {ours.mean} | {theirs.minus(ours):.2f} |", flush=True)
 
 
 def presets():
@@ -126,5 +132,5 @@ def runners_up(positions=200):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("stranger", "presets", "shots_left", "runners_up"):
+    for part in sys.argv[1:] or ("stranger", "pool", "presets", "shots_left", "runners_up"):
         globals()[part]()

@@ -28,7 +28,7 @@ def game(rules, seed):
 def run():
     for name, rules in PRESETS.items():
         if name not in ("milton-bradley", "gamepigeon-10"):  # They play as hasbro and russian do.
-            sunkcost.advise("A1 miss", rules=rules, prior=None).to_json()
+            game(rules, 0)  # It loads every kernel that a game needs.
             seconds, errors = np.transpose(game(rules, 1))
             measured = f"{seconds.mean():.2f} s, {seconds.max():.2f} s, {100 * errors.max():.2f} points"
             met = seconds.max() <= MOST_SECONDS and errors.max() <= MOST_ERROR

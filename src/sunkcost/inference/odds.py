@@ -138,9 +138,7 @@ def _add_ways(batch: Batch, game: int, effort: Effort | Budget, mixed: Odds) -> 
         found = Odds.blank(one, _budget(one, effort), total=0.0)
         for column, way in enumerate(ways):
             strict = weighted.under(one, way.touch)
-            budget = budget_for_way(effort, strict.tables, len(ways), more * portions[column]).hurried(
-                one.haste
-            )
+            budget = budget_for_way(effort, strict.tables, len(ways), more * portions[column])
             is_plain = waits and strict is one and weighted.is_even(one.rules, way.weights)
             part = odds(one.uniform, exact_only(one.tables)) if is_plain else None  # Advice needs it anyway.
             if not (part and part.exact[0]):

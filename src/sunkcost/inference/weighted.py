@@ -74,9 +74,9 @@ def sample(batch: Batch, weights: Array, samples: int, seed: int, game: int = 0)
 
 def agreeing(batch: Batch, game: int, fleets: Array, weights: Array) -> Sample:
     """Those of some whole fleets [n, ships] that agree with one position of a batch."""
-    ships, hit = np.arange(len(batch.rules.fleet)), batch.boards.marks[game] >= HIT
-    hits = gather(batch.rules, hit, False).sum(axis=2)[ships, fleets].sum(axis=1)
-    agree = unpack(batch.boards.allowed[game])[ships, fleets].all(axis=1) & (hits == hit.sum())
+    ships, hit = np.arange(len(batch.rules.fleet)), np.append(batch.boards.marks[game] >= HIT, False)
+    agree = np.flatnonzero(unpack(batch.boards.allowed[game])[ships, fleets].all(axis=1))
+    agree = agree[hit[coverage(batch.rules)[ships, fleets[agree]]].sum(axis=(1, 2)) == hit.sum()]
     return Sample(fleets[agree], weights[agree])
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
+from operator import and_, or_
 
 from sunkcost.errors import InputError, quoted
 from sunkcost.game.labels import Labels
@@ -64,7 +65,10 @@ def read_many(text: str, rules: Rules, source: str) -> list[Ships]:
 def _typed(text: str, rules: Rules) -> Ships:
     """Each ship as a range, as its two ends or as its cells, perhaps beside its name."""
     if _AS_WRITTEN.fullmatch(text):
-        return _checked(list(map(_ship_reader(rules, rules.labels), _SHIP.findall(text))), {}, rules)
+        read = map(_ship_reader(rules, rules.labels), _SHIP.findall(text))
+        written, shapes, cells, zones = zip(*read, strict=True)
+        is_clear = not rules.blocked and not any(map(and_, accumulate(zones, or_), cells[1:]))
+        return written if is_clear and shapes == rules.shapes else _checked(list(written), {}, rules)
     words, given, gaps, names = Words(text, rules), list[Placement](), list[str](), dict[str, int]()
     while words:
         if words.is_cell():
@@ -88,9 +92,14 @@ def _typed(text: str, rules: Rules) -> Ships:
 
 
 @lru_cache(maxsize=8)
-def _ship_reader(rules: Rules, _: Labels) -> Callable[[str], Placement]:
-    """Rules that differ only in their labels are equal, and must not share one."""
-    return lru_cache(maxsize=1 << 14)(lambda text: Words(text, rules).take_placement())
+def _ship_reader(rules: Rules, _: Labels) -> Callable[[str], tuple[Placement, str, int, int]]:
+    """It gives a placement, its shape, and its cells and zone as bits. Equal rules may differ in labels."""
+
+    def read(text: str) -> tuple[Placement, str, int, int]:
+        ship = Words(text, rules).take_placement()
+        return ship, shape_of(ship, rules), sum(1 << n for n in ship), sum(1 << n for n in zone(rules, ship))
+
+    return lru_cache(maxsize=1 << 14)(read)
 
 
 def _bounds(given: list[Placement], gaps: list[str], named: set[int], rules: Rules) -> list[int]:
