@@ -64,6 +64,13 @@ def _believe() -> None:
     usable(_batch("stranger"), 0)
 
 
+def _other_agents() -> None:
+    from sunkcost.heatmaps.planes import with_odds
+
+    _play("exact", "rollout", "density", "ensemble:weights=1/0/0/0")
+    with_odds(_batch("uniform"))
+
+
 def _environments() -> None:
     if find_spec("gymnasium"):
         from sunkcost.envs.vector import SoloVectorEnv
@@ -81,7 +88,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "crowded boards": lambda: _play("crowded", "champion:layouts=0", rules="gamepigeon-9"),
     "large boards": lambda: _try_methods("uniform", long_count=1, temper=1, populations=2),
     "volleys": lambda: _play("salvo", "parity", "infogain:sinkings=true", rules="salvo"),
-    "other agents": lambda: _play("exact", "rollout", "density", "ensemble:weights=1/0/0/0"),
+    "other agents": _other_agents,
     "whole games": lambda: _play("lattice", "memory", "dial"),
     "luck": lambda: sunkcost.bench("density", rules="russian", games=1, adjusted=True, workers=1),
     "environments": _environments,

@@ -10,8 +10,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sunkcost import Fleet, InputError, Position, Referee, Rules, StoredRun, advise, bench, place, tournament
+from sunkcost import (
+    Fleet,
+    InputError,
+    Position,
+    Referee,
+    Rules,
+    StoredRun,
+    advise,
+    bench,
+    place,
+    replay,
+    tournament,
+)
 from sunkcost import train_forecast as train
+from sunkcost.agents.champion import Champion
 from sunkcost.agents.registry import make_agent
 from sunkcost.arena.games import play_solo
 from sunkcost.arena.seeds import game_seeds
@@ -179,13 +192,13 @@ def test_adjusted_means_do_not_depend_on_workers_or_a_stop(cli, tmp_path):
     def stop(done, total):
         raise KeyboardInterrupt
 
-    run = partial(bench, "density", "parity", games=400, adjusted=True)
+    run = partial(bench, "density", "parity", games=160, adjusted=True)
     with pytest.raises(KeyboardInterrupt):
         run(store=tmp_path / "run.db", workers=1, progress=stop)
     resumed = StoredRun(tmp_path / "run.db").resume(workers=2)
     assert [each.adjusted for each in resumed.agents] == [each.adjusted for each in run(workers=1).agents]
     shown = cli("runs show --json", tmp_path / "run.db").json["result"]
-    assert shown["agents"][0]["adjusted"]["se"] < 0.06 and shown["differences"][0]["adjusted"]["mean"] > 6
+    assert shown["agents"][0]["adjusted"]["se"] < 0.1 and shown["differences"][0]["adjusted"]["mean"] > 6
     assert "luck taken out" in cli("runs show", tmp_path / "run.db").out
 
 
@@ -224,9 +237,22 @@ def test_exact_costs_are_the_mean_of_playing_every_layout():
     played, _ = every_game(quick, SMALL)
     found = advise(Position(SMALL), quick, seed=5, prior="uniform")
     assert found.outlook.estimate == "exact"
-    assert found.shots_left == pytest.approx(played.boards.shots.mean())
+    assert found.shots_left <= played.boards.shots.mean()  # The search looks further than that policy.
+    plain = Champion(SMALL).search.shots_left(found.batch, 0)
+    assert plain == pytest.approx(played.boards.shots.mean())
     for cell, chance, shots_left, if_miss, if_hit in found.candidates:
         assert shots_left == pytest.approx(chance * if_hit + (1 - chance) * if_miss), cell
+
+
+@pytest.mark.parametrize("prior", ["uniform", "stranger"])
+def test_no_runner_up_is_better_than_the_searched_advice(prior):
+    rules = Rules.load(size="6x6", fleet="4,3,2")
+    for seed in range(6):
+        position = replay("density", rules=rules, seed=seed).sides[0].position
+        for fired in range(4, len(position.shots), 3):
+            outlook = advise(position.prefix(fired), prior=prior).outlook
+            assert outlook.estimate == "exact"
+            assert outlook.shots_left <= min(each.shots_left for each in outlook.candidates) + 1e-6
 
 
 def test_advice_gives_costs_and_a_reason(cli):

@@ -18,9 +18,11 @@ from sunkcost.agents.explain import Explanation, SourceMap, explain
 from sunkcost.agents.registry import make_agent
 from sunkcost.heatmaps import model, weights
 from sunkcost.heatmaps.blend import Part, blend, shares
-from sunkcost.heatmaps.planes import planes
+from sunkcost.heatmaps.planes import planes, with_odds
 from sunkcost.heatmaps.sources import CnnSource, InfoGainSource, MonteCarloSource, Source
 from sunkcost.inference.batch import Batch
+from sunkcost.inference.effort import Effort
+from sunkcost.inference.odds import odds
 
 CLASSIC = Rules.load()
 POSITION = Position.parse("E5 miss, A1 hit, A2 sunk destroyer, C7 hit")
@@ -156,6 +158,19 @@ def test_planes_hold_what_was_announced():
     assert found[4:].tolist() == [[afloat] * 100 for afloat in (0, 2, 1, 1)]
     named = planes(Batch.of([Position.parse("C7 hit battleship", "hasbro")]))[0].reshape(12, 100)
     assert np.argwhere(named[8:]).tolist() == [[2, 26]]
+
+
+def test_the_odds_by_shape_add_up_each_ships_placements():
+    rules = Rules.load(size="5x4", fleet="a 3, b 2, c 2")
+    batch = Batch.of([Position.parse("A1 hit, A2 sunk b, C3 hit, E1 miss", rules)])
+    (layers,), (prior,) = with_odds(batch)
+    cells, open_ = np.zeros((2, rules.cells)), np.zeros(prior.shape)
+    for ship, chances in enumerate(odds(batch, Effort.ROUGH).placements[0]):
+        for slot, placement in enumerate(batch.tables.placements(ship)):
+            cells[len(placement) - 2, list(placement)] += chances[slot]
+            open_[len(placement) - 2, slot] += chances[slot] * (placement != (0, 1))
+    assert prior == pytest.approx(open_, abs=1e-6) and cells[0, 0] == pytest.approx(1)
+    assert layers[-2:].reshape(2, -1) ** 2 == pytest.approx(cells, abs=1e-6)
 
 
 def test_the_shipped_cnn_is_small_and_knows_the_pools_habits():
