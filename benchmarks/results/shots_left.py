@@ -1,6 +1,7 @@
 """The tables on the shots left in docs/results.md. Name one of its functions to run only that."""
 
 import sys
+from unittest.mock import patch
 
 import numpy as np
 
@@ -49,7 +50,8 @@ def accuracy(games=100):
             found = sunkcost.advise(position, prior="uniform")
             if len(found.candidates) > 1 and found.outlook.estimate == "exact":
                 cells = np.array([[whole.rules.parse_cell(each.cell)] for each in found.candidates])
-                off = found.costs(cells, exact=False).shots - [each.shots_left for each in found.candidates]
+                with patch("sunkcost.forecast.costs._searched", return_value=None):
+                    off = found.costs(cells).shots - [each.shots_left for each in found.candidates]
                 errors.append((game, np.abs(off[1:] - off[0]).mean(), np.abs(off).mean()))
     game, *offs = np.transpose(errors)
     cost, level = (stats.mean(each, game) for each in offs)
