@@ -154,9 +154,8 @@ class Stranger(Mix):
     def __init__(self, rules: Rules) -> None:
         people = [(15, Human(rules)), (15, _CornersOnly(rules, apart=1.0)), (20, Human(rules, apart=1.0))]
         # A large fleet has little room for these habits, and each way to hide slows its odds.
-        choosy = [] if has_many_ships(rules) else [(5, Edge), (5, Centre), (10, Clustered)]
-        habits = [(share, kind(rules)) for share, kind in choosy]
-        super().__init__([(20, Uniform(rules)), (10, Spread(rules)), *people, *habits])
+        habits = [] if has_many_ships(rules) else [(5, kind(rules)) for kind in (Edge, Centre, Clustered)]
+        super().__init__([(25, Uniform(rules)), (10, Spread(rules)), *people, *habits])
 
 
 PriorSpec = str | Prior
