@@ -28,6 +28,9 @@ from sunkcost.opponents.priors import HUMAN_FILE, PriorSpec, make_prior
 LAYOUTS = 100_000
 _AHEAD = 1 + 1e-9 * np.arange(network.CANDIDATES, 0, -1)
 """Keeps that order where scores tie."""
+_HIT = 0.05
+"""In advice a hit counts for so many shots, so that nobody is sent to a far less likely cell for less than
+the networks can tell apart. A judgement."""
 
 
 class Champion(Agent):
@@ -104,8 +107,10 @@ class Champion(Agent):
         if policy.layers:
             traits = self.odds(batch).traits if policy.habits else None
             cells, inputs = network.candidates(batch, chances, scores, traits)
-            order = network.costs(policy.layers, inputs).argsort(kind="stable")
-            best = -np.sort(-scores)[:, : cells.shape[1]]
+            costs = network.costs(policy.layers, inputs)
+            if not batch.is_uniform and batch.effort in (Effort.ADVICE, Effort.EXACT):
+                costs -= _HIT * np.take_along_axis(super().rank(batch, chances), cells, 1)
+            order, best = costs.argsort(kind="stable"), -np.sort(-scores)[:, : cells.shape[1]]
             np.put_along_axis(scores, np.take_along_axis(cells, order, 1), best * _AHEAD[: cells.shape[1]], 1)
         return scores
 
