@@ -40,11 +40,14 @@ def placed(rules, placer, games, role="fleet"):
     return make_placer(placer, rules).place(game_seeds(SEED, role, numbers), numbers)
 
 
-def compare(name, rules, **fleets):
+def compare(name, rules, repeats=None, **fleets):
+    """`repeats` [games] numbers the distinct fleets, where games share them and so are not independent."""
     agents = (f"champion:layouts={SEARCH},prior={prior}" for prior in ("uniform", "stranger"))
     plain, expecting = sunkcost.bench(*agents, rules=rules, seed=SEED, **fleets).agents
-    cells = name, f"{len(plain.shots):,}", f"{plain.mean:.2f}", f"{expecting.mean:.2f}"
-    print(f"| {' | '.join(cells)} | {plain.minus(expecting):.2f} |", flush=True)
+    means = (
+        stats.mean(each, repeats) for each in (plain.shots, expecting.shots, plain.shots - expecting.shots)
+    )
+    print(f"| {name} | {len(plain.shots):,} | {' | '.join(map(format, means))} |", flush=True)
 
 
 def stranger():
@@ -64,7 +67,8 @@ def contest():
         fleets.append(
             Fleet(CLASSIC, tuple(tuple(sorted(mirror[list(ship)].tolist())) for ship in fleet.ships))
         )
-    compare("The contest bots', mirrored", CLASSIC, fleets=fleets, games=len(fleets))
+    repeats = np.resize(np.unique(list(map(str, known)), return_inverse=True)[1], len(fleets))
+    compare("The contest bots', mirrored", CLASSIC, repeats, fleets=fleets, games=len(fleets))
 
 
 def pool():

@@ -120,3 +120,19 @@ def test_every_placer_of_the_pool_is_a_prior_and_a_bad_mix_is_refused():
     assert {way.name for way in make_prior("pool", Rules.load()).belief.ways} < PRIORS.keys()
     with pytest.raises(InputError, match="did you mean 'spread'"):
         make_prior("edge+spred", Rules.load())
+
+
+@pytest.mark.parametrize("level", ["exact", "lattice", "champion", "adaptive"])
+def test_the_engine_opens_differently_from_game_to_game(level):
+    def opening(seed):
+        session = sunkcost.Session.start(None, level, seed=seed)
+        session.play("A1")
+        return session.game.position(1).shots[0].cell
+
+    assert len(set(map(opening, range(8)))) > 2
+
+
+def test_advice_opens_by_its_seed_unless_the_belief_has_a_favourite_corner():
+    corner = sunkcost.Prior(Rules.load(), lambda _, cells: 1 + 1000 * (0 in cells))
+    firsts = [{sunkcost.advise("", prior=each, seed=n).cells[0] for n in range(6)} for each in (None, corner)]
+    assert len(firsts[0]) > 2 and all(cell // 10 + cell % 10 < 9 for cell in firsts[1])

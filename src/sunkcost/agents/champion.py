@@ -8,6 +8,7 @@ from sunkcost.agents import network
 from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Density
 from sunkcost.agents.lattice import SHIPPED, on_lattice, read_table
+from sunkcost.agents.opening import vary_opening
 from sunkcost.agents.policy import Policy, choose_policies, hunts_on_lattice
 from sunkcost.agents.salvo import Salvo
 from sunkcost.agents.search import CANDIDATES, Search
@@ -88,7 +89,7 @@ class Champion(Agent):
             # No sampled fleet survived, or the belief allows none.
             other = Density(self.rules) if batch.is_uniform else self
             chosen[lost, : counts[lost].max()] = other.shoot(batch.take(lost).uniform, counts[lost])
-        return self.searched(batch, chosen, counts)
+        return self.searched(batch, vary_opening(batch, chosen, 4), counts)
 
     def _informed(self, batch: Batch) -> Batch:
         return batch if len(batch.beliefs) or self.belief.is_uniform else batch.believing(self.belief)

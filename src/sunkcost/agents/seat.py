@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sunkcost.agents.base import Agent
+from sunkcost.agents.opening import vary_opening
 from sunkcost.game import Fleet, Position
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.belief import Belief
@@ -40,7 +41,8 @@ class Seat:
 
     def shoot(self, position: Position | Batch, count: int) -> list[int]:
         batch = position if isinstance(position, Batch) else self.batch(position)
-        return list(self.agent.shoot(decided(batch), np.array([count]))[0].tolist())
+        volleys = self.agent.shoot(decided(batch), np.array([count]))
+        return list((vary_opening(batch, volleys, 5) if self._belief else volleys)[0].tolist())
 
     def answered(self, position: Position) -> None:
         """Its volley was answered, which led to `position`."""
