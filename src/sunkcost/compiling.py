@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import sunkcost
 from sunkcost.errors import InputError
@@ -30,45 +30,57 @@ def _play(*agents: str, rules: str = "classic") -> None:
     sunkcost.bench(*agents, rules=rules, games=1, workers=1)
 
 
-def _batch(prior: str) -> "Batch":
-    from sunkcost.inference.batch import Batch
-    from sunkcost.opponents.learning import believed
+def _empty() -> "Batch":
+    import numpy as np
 
-    return Batch.of([_position()]).believing(believed(_position().rules, prior))
+    from sunkcost.inference.batch import Batch
+
+    return Batch.empty(sunkcost.Rules.load(), np.zeros(1))
 
 
 def _choose() -> None:
-    """It starts from made-up chances, while the other parts of a first advice compile the odds."""
+    """From made-up odds, so that it compiles nothing that the other parts of a first advice do."""
     import numpy as np
 
     from sunkcost.agents.champion import Champion
-    from sunkcost.forecast.costs import costs
-
-    plain, one = _batch("uniform"), np.ones(1, int)
-    champion = Champion(plain.rules, layouts=0)
-    champion.aim(plain, np.full(plain.tables.by_placement(1), 0.01), one)
-    batch = _batch("stranger")
-    costs(batch, champion.shoot(batch, one))
-
-
-def _try_methods(prior: str, **budget: Any) -> None:
+    from sunkcost.forecast.branches import after, possible_answers
+    from sunkcost.forecast.model import features
     from sunkcost.inference.effort import Budget
-    from sunkcost.inference.odds import odds
+    from sunkcost.inference.result import Odds
 
-    odds(_batch(prior), Budget(**budget))
+    batch, one = _empty(), np.ones(1, int)
+    chances = np.full(batch.tables.by_placement(1), 0.01)
+    Champion(batch.rules, layouts=0).aim(batch, chances, one)
+    features(Odds.of(batch, Budget(), one, chances))
+    after(batch, one, possible_answers(batch, one, chances))
 
 
 def _believe() -> None:
+    """With a made-up way to hide, for the same reason."""
+    from sunkcost.inference.belief import Belief, Way
+    from sunkcost.inference.effort import Budget, Effort
+    from sunkcost.inference.odds import odds
     from sunkcost.inference.proposals import usable
+    from sunkcost.inference.weighted import levelled
 
-    usable(_batch("stranger"), 0)
+    batch = _empty().believing(Belief([Way(1, "any", 2 * levelled(_empty().rules, 1.0), 1)]))
+    odds(batch, Budget(count=1, slide=1))
+    odds(batch, Effort.BULK)
+    usable(batch, 0)
+
+
+def _large_boards() -> None:
+    from sunkcost.inference.effort import Budget
+    from sunkcost.inference.odds import odds
+
+    odds(_empty(), Budget(long_count=1, temper=1, populations=2))
 
 
 def _other_agents() -> None:
     from sunkcost.heatmaps.planes import with_odds
 
     _play("exact", "rollout", "density", "ensemble:weights=1/0/0/0")
-    with_odds(_batch("uniform"))
+    with_odds(_empty())
 
 
 def _environments() -> None:
@@ -86,7 +98,7 @@ PARTS: dict[str, Callable[[], object]] = {
     "search": lambda: sunkcost.advise(_position(_LATE)).shots_left,
     "uniform fleets": lambda: sunkcost.advise(_position(), prior="uniform").shots_left,
     "crowded boards": lambda: _play("crowded", "champion:layouts=0", rules="gamepigeon-9"),
-    "large boards": lambda: _try_methods("uniform", long_count=1, temper=1, populations=2),
+    "large boards": _large_boards,
     "volleys": lambda: _play("salvo", "parity", "infogain:sinkings=true", rules="salvo"),
     "other agents": _other_agents,
     "whole games": lambda: _play("lattice", "memory", "dial"),
