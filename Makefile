@@ -56,7 +56,6 @@ forecasts: .venv/installed-dev
 POLICY := $(BIN)/sunkcost tune-policy --out src/sunkcost/data/policy --rules
 policies: .venv/installed-dev
 	$(POLICY) classic --games 400000
-	$(POLICY) classic --games 100000 --habits
 	$(POLICY) sploosh-kaboom --games 400
 	for rules in gamepigeon-8 gamepigeon-9 german russian; do $(POLICY) $$rules --games 30000 || exit; done
 

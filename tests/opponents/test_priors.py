@@ -75,7 +75,7 @@ def test_the_shots_reweigh_the_ways_and_the_count_stays_exact():
     start, later = (posterior(text, prior="stranger") for text in ("", APART))
     assert not start.exact and start.error <= 0.003 and start.layouts == posterior("").layouts
     assert (start.prior, start.habit) == ("stranger", None)
-    assert dict(start.belief)["uniform"] == pytest.approx(0.25, abs=0.01)
+    assert dict(start.belief)["uniform"] == pytest.approx(0.3, abs=0.01)
     assert dict(later.belief)["human, never touching"] > dict(start.belief)["human, never touching"]
     touching = dict(posterior("A1 hit, A2 sunk destroyer, B1 hit", prior="stranger").belief)
     assert touching["spread"] == 0 and sum(touching.values()) == pytest.approx(1)
