@@ -338,6 +338,7 @@ def test_a_busy_server_is_asked_again(page):
 
 def test_a_stranger_is_believed_in_but_not_by_explain(page):
     apart = "A1 hit, A2 sunk, J1 hit, J2 hit, J3 sunk, A8 hit, A9 hit, A10 sunk submarine"
+    apart += ", E4 hit, E5 hit, E6 hit, E7 sunk"
     with page.expect_request("**/api/choose") as asked:
         # As an earlier release linked a game against a stranger.
         visit(page, "advisor", position=apart, agent="ensemble-hunt")
