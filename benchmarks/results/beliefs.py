@@ -30,7 +30,7 @@ from sunkcost.opponents.learning import Opponent
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.opponents.priors import make_prior
 
-SEED, CLASSIC = 2101, Rules.load()
+SEED, CLASSIC = 2102, Rules.load()
 GAMES = int(os.environ.get("GAMES", "10000"))
 SEARCH = os.environ.get("LAYOUTS", "100000")
 
