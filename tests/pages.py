@@ -42,9 +42,9 @@ def until(page, condition, arg=None):
 
 
 def tap(locator):
-    """A real touch or click, without Playwright's costly wait for the page to keep still."""
+    """A real touch or click. It waits until its target keeps still, or it could land on something else."""
     touch = locator.page.viewport_size == DEVICES["phone"]["viewport"]
-    (locator.tap if touch else locator.click)(force=True)
+    (locator.tap if touch else locator.click)()
 
 
 def activate(locator):

@@ -197,9 +197,5 @@ def test_a_faulty_policy_is_named(cli, tmp_path, change, words):
 def test_what_is_trained_for_habits_serves_only_under_a_belief():
     rules = Rules.load(size="4x4", fleet="3,2")
     sunkcost.train_forecast(rules, habits=True, games=250, epochs=1, workers=1)
-    sunkcost.tune_policy(rules, habits=True, games=40)
-    champion = Champion(rules, prior="stranger", layouts=0)
-    assert champion.habits_policy.layers and not champion.policy.layers
-    assert policy_path(rules, habits=True) in set(champion.files) - set(Champion(rules).files)
     assert Model.load(rules, habits=True).layers and not Model.load(rules).layers
     assert sunkcost.advise("B2 hit", "champion:layouts=0", rules=rules).shots[0] in ("A2", "B1", "B3", "C2")

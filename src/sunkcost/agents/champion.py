@@ -9,7 +9,7 @@ from sunkcost.agents.base import Agent
 from sunkcost.agents.basic import Density
 from sunkcost.agents.lattice import SHIPPED, on_lattice, read_table
 from sunkcost.agents.opening import vary_opening
-from sunkcost.agents.policy import Policy, choose_policies, hunts_on_lattice
+from sunkcost.agents.policy import Policy, choose_policy, hunts_on_lattice
 from sunkcost.agents.salvo import Salvo
 from sunkcost.agents.search import CANDIDATES, Search
 from sunkcost.agents.setting import mirrors, setting
@@ -58,10 +58,10 @@ class Champion(Agent):
         within("candidates", candidates, 1, 1000)
         self.belief, table = make_prior(prior, rules).belief, read_table(Path(weights or SHIPPED))
         own_table = bool(weights) and hunts_on_lattice(rules)
-        self.policy, self.habits_policy = choose_policies(rules, policy, shipped=not own_table)
+        self.policy = choose_policy(rules, policy, shipped=not own_table)
         self.files = (Path(weights or SHIPPED), *self.policy.files)
         if not self.belief.is_uniform:
-            self.files += (*self.habits_policy.files, HUMAN_FILE)
+            self.files += (HUMAN_FILE,)
         self.quick = on_lattice(table) if hunts_on_lattice(rules) else self.policy.margins(rules)
         self.search, self.effort = Search(self.quick, layouts, candidates), _effort(rules)
         self.lanes = 50 if layouts else 250
@@ -100,16 +100,12 @@ class Champion(Agent):
         return Salvo(self.rules).aim(batch, chances, counts)
 
     def rank(self, batch: Batch, chances: Array) -> Array:
-        scores = self.refined(self.policy, batch, chances, self.quick_scores(batch, chances))
-        return scores if batch.is_uniform else self.refined(self.habits_policy, batch, chances, scores)
-
-    def refined(self, policy: Policy, batch: Batch, chances: Array, scores: Array) -> Array:
-        """The scores, with the best few handed out again in the order of the policy's network."""
-        if policy.layers:
-            traits = self.odds(batch).traits if policy.habits else None
-            cells, inputs = network.candidates(batch, chances, scores, traits)
-            costs = network.costs(policy.layers, inputs)
-            if not batch.is_uniform and batch.effort in (Effort.ADVICE, Effort.EXACT):
+        """The quick scores, with the best few handed out again in the order of the policy's network."""
+        scores = self.quick_scores(batch, chances)
+        if self.policy.layers:
+            cells, inputs = network.candidates(batch, chances, scores)
+            costs = network.costs(self.policy.layers, inputs)
+            if not batch.is_uniform and batch.effort.is_awaited:
                 costs -= _HIT * np.take_along_axis(super().rank(batch, chances), cells, 1)
             order, best = costs.argsort(kind="stable"), -np.sort(-scores)[:, : cells.shape[1]]
             np.put_along_axis(scores, np.take_along_axis(cells, order, 1), best * _AHEAD[: cells.shape[1]], 1)

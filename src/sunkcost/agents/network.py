@@ -13,8 +13,6 @@ import numpy as np
 from sunkcost.agents.setting import lattices
 from sunkcost.game import Rules, shots_in_hand
 from sunkcost.inference.batch import Batch
-from sunkcost.inference.result import TRAITS
-from sunkcost.inference.weighted import empty_board
 from sunkcost.kernels.core.jit import Array
 from sunkcost.kernels.forecast.features import EACH, WHOLE
 from sunkcost.kernels.forecast.network import dense
@@ -41,27 +39,21 @@ class Inputs(NamedTuple):
     around: Any
 
 
-def layer_shapes(shapes: int, habits: bool = False) -> list[tuple[int, int]]:
+def layer_shapes(shapes: int) -> list[tuple[int, int]]:
     """Each is [inputs + 1, outputs], for a fleet of so many shapes."""
     own, findings = len(OWN) + shapes * len(OWN_EACH), _PATTERNS + _FINDINGS
-    whole = len(WHOLE) + shapes * len(EACH) + own + 1 + habits * len(TRAITS)
+    whole = len(WHOLE) + shapes * len(EACH) + own + 1
     sizes = (whole, _HIDDEN), (own, _FINDINGS), (_square.size, _PATTERNS), (findings + _HIDDEN, _HIDDEN)
     return [(inputs + 1, outputs) for inputs, outputs in (*sizes, (_HIDDEN, findings + _HIDDEN))]
 
 
-def candidates(
-    batch: Batch, chances: Array, scores: Array, traits: Array | None = None
-) -> tuple[Array, Inputs]:
-    """The cells [games, CANDIDATES] with the best `scores`, best first, and what the network reads.
-
-    A network for opponents with habits also reads the belief's `traits`, and what lies beside each ship.
-    """
+def candidates(batch: Batch, chances: Array, scores: Array) -> tuple[Array, Inputs]:
+    """The cells [games, CANDIDATES] with the best `scores`, best first, and what the network reads."""
     cells = np.argsort(-_unrepeated(batch, scores), axis=1, kind="stable")[:, :CANDIDATES].copy()
-    rules, fired = batch.rules, batch.boards.shots
-    g, more = (batch.geometry, []) if traits is None else (empty_board(rules, "none").geometry, [traits])
+    g, rules, fired = batch.geometry, batch.rules, batch.boards.shots
     seen: Views = look(g, lattices(rules), _windows(rules), batch.boards, chances, scores, cells)
     spare = (shots_in_hand(rules, fired) - seen.whole[:, 0]).astype(np.float32)
-    whole = np.column_stack([seen.whole, seen.own[:, 0], spare, *more])
+    whole = np.column_stack([seen.whole, seen.own[:, 0], spare])
     return cells, Inputs(whole, seen.own - seen.own[:, :1], seen.around)
 
 

@@ -21,7 +21,6 @@ from sunkcost.support.folders import DATA, data_folder
 from sunkcost.support.formats import Format
 
 SHIPPED = DATA / "policy"
-_HABITS = "_habits"
 MARGINS = ("finish", "margin", "small")
 """In the quick policy a ship counts exp(`finish`) times once it is hit, and its cells to the power -`small`
 before that. `margin` is as in `kernels.policy.margins`. With all three at 0 it shoots the likeliest cell."""
@@ -32,17 +31,17 @@ def hunts_on_lattice(rules: Rules) -> bool:
     return suits_lattice(rules) and 2 * (rules.limit or rules.cells) >= rules.cells
 
 
-def policy_name(rules: Rules, habits: bool = False) -> str:
+def policy_name(rules: Rules) -> str:
     """A policy serves for whatever else is said with a sinking."""
     told = rules if rules.feedback == "silent" else replace(rules, feedback="sunk")
     shrinking = "_salvo" * (rules.turns == "salvo" and not rules.volley)
     limit = f"_limit{rules.limit}" * bool(rules.limit)
-    return f"policy_{file_stem(told)}{shrinking}{limit}{_HABITS * habits}.json"
+    return f"policy_{file_stem(told)}{shrinking}{limit}.json"
 
 
-def policy_path(rules: Rules, habits: bool = False) -> Path | None:
+def policy_path(rules: Rules) -> Path | None:
     """The user's own for these rules, or else the shipped one."""
-    paths = (folder / policy_name(rules, habits) for folder in (data_folder("models"), SHIPPED))
+    paths = (folder / policy_name(rules) for folder in (data_folder("models"), SHIPPED))
     return next((path for path in paths if path.is_file()), None)
 
 
@@ -59,12 +58,8 @@ class PolicyFile(Format):
         self.layers()
         return self
 
-    @property
-    def habits(self) -> bool:
-        return self.name.endswith(f"{_HABITS}.json")
-
     def layers(self) -> list[Array]:
-        return layers.decode(self.network, layer_shapes(self.shapes, self.habits)) if self.network else []
+        return layers.decode(self.network, layer_shapes(self.shapes)) if self.network else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +67,6 @@ class Policy:
     numbers: dict[str, float] = field(default_factory=dict)
     """The quick policy's `MARGINS`, by name. Any other number in a file plays no part."""
     layers: list[Array] = field(default_factory=list)
-    habits: bool = False
-    """Whether it is for any belief but the uniform one. Its network then refines the other's choice."""
     files: tuple[Path, ...] = ()
 
     @staticmethod
@@ -85,14 +78,14 @@ class Policy:
     @staticmethod
     def read(path: Path, rules: Rules) -> "Policy":
         stored = PolicyFile.read(path)
-        if (stored.name, stored.shapes) != (policy_name(rules, stored.habits), len(set(rules.shapes))):
+        if (stored.name, stored.shapes) != (policy_name(rules), len(set(rules.shapes))):
             raise InputError(
                 f"{path} is a policy for other rules: `sunkcost tune-policy` makes one for these"
             )
-        return Policy(stored.numbers, stored.layers(), stored.habits, (path,))
+        return Policy(stored.numbers, stored.layers(), (path,))
 
     def stored(self, rules: Rules, **notes: object) -> PolicyFile:
-        name, shapes = policy_name(rules, self.habits), len(set(rules.shapes))
+        name, shapes = policy_name(rules), len(set(rules.shapes))
         names = {"version": PolicyFile.VERSION, "name": name, "shapes": shapes}
         learned = {"numbers": self.numbers, "network": layers.encode(self.layers)}
         return PolicyFile.model_validate(names | notes | learned)
@@ -103,14 +96,9 @@ class Policy:
         return Quick(np.empty((0, 0, 0)), np.array(worths), margin)
 
 
-def choose_policies(rules: Rules, given: str | Policy, shipped: bool = True) -> tuple[Policy, Policy]:
-    """Those for uniform fleets and for habits. One may be `given`. Any other is looked for if `shipped`."""
-    own = Policy.read(Path(given), rules) if isinstance(given, str) and given else given
-
-    def one(habits: bool) -> Policy:
-        if isinstance(own, Policy) and own.habits == habits:
-            return own
-        path = policy_path(rules, habits) if shipped else None
-        return Policy.read(path, rules) if path else Policy.untuned(rules)
-
-    return one(False), one(True)
+def choose_policy(rules: Rules, given: str | Policy, shipped: bool = True) -> Policy:
+    """The one that is `given`. Failing that, one is looked for if `shipped`."""
+    if isinstance(given, Policy):
+        return given
+    path = Path(given) if given else policy_path(rules) if shipped else None
+    return Policy.read(path, rules) if path else Policy.untuned(rules)

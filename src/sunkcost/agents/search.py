@@ -10,7 +10,6 @@ from sunkcost.agents.setting import mirrors, setting
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.cancelling import checkpoint
-from sunkcost.inference.effort import Effort
 from sunkcost.inference.layouts import Listed, every_layout
 from sunkcost.inference.odds import odds
 from sunkcost.kernels.core.jit import Array
@@ -65,7 +64,7 @@ class Search:
         if not (listed := every_layout(batch, game, self.layouts)):
             return None
         (most, forks), spare, shown = self.depth(batch, listed), spare_misses(batch, game), _NO_CELLS
-        if batch.effort in (Effort.ADVICE, Effort.EXACT) and most > 1:
+        if batch.effort.is_awaited and most > 1:
             chances = odds(batch).cells[game] * batch.unshot[game]
             shown = np.argsort(-chances, kind="stable")[: min(RUNNERS_UP + 1, np.count_nonzero(chances))]
         cells, (plain, deep) = self._look(batch, game, listed, Game(spare, forks, 0, 0), most, shown)

@@ -16,7 +16,6 @@ _SOURCES = "density, cnn, montecarlo, infogain, hunt or mine.py:Class"
 _START = "A model to train further. [default: for a habit, the shipped one]"
 Folder = Annotated[Path | None, Option(help="A folder for it. [default: where it is then used]")]
 WeightsOut = Annotated[Path, Option(help="The weights to write.")]
-Habits = Annotated[bool, Option("--habits", help="For opponents who do not hide uniformly at random.")]
 
 
 @o.with_rules
@@ -59,7 +58,7 @@ def train_forecast(
     rules: Rules,
     workers: o.Pool,
     out: Folder = None,
-    habits: Habits = False,
+    habits: Annotated[bool, Option("--habits", help="For opponents who do not hide at random.")] = False,
     games: o.Games = 20_000,
     epochs: Annotated[int, Option(help="Passes over those games.")] = 30,
     seed: o.Seed = 0,
@@ -153,7 +152,6 @@ def tune_lattice(
 def tune_policy(
     rules: Rules,
     out: Folder = None,
-    habits: Habits = False,
     games: o.Games = 100_000,
     seed: o.Seed = 0,
     json: o.Json = False,

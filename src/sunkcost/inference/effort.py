@@ -27,6 +27,11 @@ class Effort(Enum):
     ADVICE = "about two seconds, or ten where sampling is hard, while a person waits"
     EXACT = "exact, if that can be done in a quarter of an hour"
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a person waits for the answer."""
+        return self in (Effort.ADVICE, Effort.EXACT)
+
 
 class Budget(NamedTuple):
     """What each method may spend on one position. A method with nothing to spend is left out."""
@@ -107,7 +112,7 @@ def for_shots(effort: Effort, rules: Rules, quick: Effort | Budget) -> Effort | 
     """
     if effort is Effort.ROUGH and is_crowded(rules):
         return effort
-    return effort if effort in (Effort.ADVICE, Effort.EXACT) and not has_few_covers(rules) else quick
+    return effort if effort.is_awaited and not has_few_covers(rules) else quick
 
 
 def exact_only(t: Tables) -> Budget:

@@ -17,13 +17,13 @@ from sunkcost.agents.champion import Champion
 from sunkcost.agents.network import Inputs
 from sunkcost.agents.policy import Policy
 from sunkcost.arena.games import play_solo
+from sunkcost.arena.seeds import deal
 from sunkcost.forecast.luck import account
 from sunkcost.forecast.model import Model
 from sunkcost.game import Rules
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.layers import decode, encode
 from sunkcost.kernels.core.jit import Array
-from sunkcost.lab.training.habits import deal_beliefs
 
 _GAMES, _BATCH = 200, 1024
 _RATE, _DECAY, _WARM_UP = 3e-3, 0.1, 2000
@@ -40,20 +40,15 @@ class Tries(NamedTuple):
 
 
 class _Explorer(Champion):
-    def __init__(self, rules: Rules, policy: Policy, spread: float, seed: int, beliefs: Array) -> None:
+    def __init__(self, rules: Rules, policy: Policy, spread: float, seed: int) -> None:
         super().__init__(rules, layouts=0, policy=policy)
-        self.learner, self.beliefs, self.spread = policy, beliefs, spread
-        self.rng = np.random.default_rng(seed)
+        self.spread, self.rng = spread, np.random.default_rng(seed)
         self.tries: list[tuple[Array, ...]] = []
 
     def shoot(self, batch: Batch, counts: Array) -> Array:
-        batch = batch.believing(self.beliefs[batch.lanes])
-        found, traits = self.odds(batch), None
-        scores = self.quick_scores(batch, found.placements)
-        if self.learner.habits:
-            scores, traits = self.refined(self.policy, batch, found.placements, scores), found.traits
-        cells, inputs = network.candidates(batch, found.placements, scores, traits)
-        costs = network.costs(self.learner.layers, inputs) / self.spread
+        chances = self.odds(batch).placements
+        cells, inputs = network.candidates(batch, chances, self.quick_scores(batch, chances))
+        costs = network.costs(self.policy.layers, inputs) / self.spread
         chosen, odds = (costs - self.rng.gumbel(size=costs.shape)).argmin(axis=1), softmax(-costs, axis=1)
         tried, open_ = np.eye(odds.shape[1], dtype=np.float32)[chosen] - odds, odds.max(axis=1) < 0.99
         self.tries.append(tuple(each[open_] for each in (batch.boards.shots, batch.lanes, tried, *inputs)))
@@ -66,10 +61,9 @@ def play_tries(rules: Rules, policy: Policy, games: Array, seed: int, spread: fl
     A try is charged with what the next `horizon` or so moves add to the estimate of the shots left. A
     short horizon has less noise, but trusts that estimate more.
     """
-    seeds, fleets, beliefs = deal_beliefs(rules, policy.habits, seed, "policy", games)
-    explorer = _Explorer(rules, policy, spread, seeds[0], beliefs)
-    played = play_solo(explorer, seeds, fleets).batch.believing(beliefs)
-    model = Model.load(rules, policy.habits)
+    seeds, fleets = deal(rules, seed, "policy", games)
+    explorer = _Explorer(rules, policy, spread, seeds[0])
+    played, model = play_solo(explorer, seeds, fleets).batch, Model.load(rules)
     costs = np.zeros((played.boards.shots.max(), len(played)))
     for n, (shot, _, added) in enumerate(account(played, fleets, rules, model, nearly=True)):
         costs[n, shot.games] = added
@@ -92,8 +86,8 @@ class PolicyTrainer:
         torch.manual_seed(seed % 2**63)
         torch.set_num_threads(1)  # More would change the rounding, and gain little on so small a network.
         self.rules, self.start, self.seed = rules, start, seed
-        self.error = Model.load(rules, start.habits).error
-        sizes = network.layer_shapes(len(set(rules.shapes)), start.habits)
+        self.error = Model.load(rules).error
+        sizes = network.layer_shapes(len(set(rules.shapes)))
         self.weights = [nn.Parameter(torch.randn(size) / size[0] ** 0.5) for size in sizes]
         self.weights[-1].data.zero_()
         self.scales = [torch.ones(2, size[0] - 1) for size in sizes[:3]]

@@ -9,7 +9,7 @@ from sunkcost.agents.policy import MARGINS, Policy, hunts_on_lattice, policy_nam
 from sunkcost.agents.search import Search, spare_misses
 from sunkcost.arena.games import Attack
 from sunkcost.arena.seeds import deal
-from sunkcost.errors import InputError, within
+from sunkcost.errors import within
 from sunkcost.game import Rules, volley_size
 from sunkcost.inference.batch import Batch
 from sunkcost.inference.layouts import Listed, every_layout, sizes
@@ -36,15 +36,11 @@ def tune_policy(
     rules: str | Path | Rules = "classic",
     *,
     out: str | Path | None = None,
-    habits: bool = False,
     games: int = 100_000,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Record:
-    """Write a policy into the folder `out`, or by default where it is then used. The same call resumes.
-
-    With `habits` it is a second network, which refines the first under every belief but the uniform one.
-    """
+    """Write a policy into the folder `out`, or by default where it is then used. The same call resumes."""
     rules = Rules.load(rules)
     check_fits(rules)
     within("games", games, 1, 10**8)
@@ -52,19 +48,17 @@ def tune_policy(
     has_network = volley_size(rules) == 1 and not rules.limit
     if has_network:
         require("train", "torch")
-    elif habits:
-        raise InputError("only a network is tuned for habits, and there is none for volleys or a limit")
-    path = Path(data_folder("models") if out is None else out, policy_name(rules, habits))
+    path = Path(data_folder("models") if out is None else out, policy_name(rules))
     check_writable(path, updates=True)
     if path.with_suffix(".partial").is_file():  # A stopped run may also have this name.
         path.with_suffix(".partial").replace(partial_path(path))
     run = _Run.open(path, {"games": games, "seed": seed})
     if run.numbers is None:
         run.numbers = dict(Policy.untuned(rules).numbers)
-        if not (habits or hunts_on_lattice(rules)):
+        if not hunts_on_lattice(rules):
             run.numbers |= _tune_margins(rules, min(games, _POSITIONS), seed)
         run.save(path)
-    policy = Policy(run.numbers, habits=habits)
+    policy = Policy(run.numbers)
     if has_network:
         from sunkcost.lab.training.policy_fit import PolicyTrainer
 
