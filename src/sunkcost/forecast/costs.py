@@ -21,16 +21,17 @@ from sunkcost.inference.layouts import every_layout
 from sunkcost.inference.odds import odds
 from sunkcost.inference.tables import unpack
 from sunkcost.inference.ways import can_blend
-from sunkcost.kernels.core.boards import HIT
+from sunkcost.kernels.core.boards import HIT, SUNK
 from sunkcost.kernels.core.jit import Array
 
 _DEPTH = 4
 """Where the policy is quick, it plays on for so many moves, which averages out the estimate's errors."""
+_RUNS = 2
+"""It is not quick among more runs of hits, each of which makes the odds ten times slower."""
 _LAYOUTS = 30_000
 """Fewer than the champion searches, since every outcome of every candidate is wanted."""
 _OUTCOMES = 200
-"""A volley with more outcomes is followed through an even sample of them. Under a belief each
-costs more, and a fifth as many are followed."""
+"""The most that are followed for a volley. Under a belief each costs more, and a fifth as many are."""
 _CHANCES = 6_000_000
 """On a large board fewer are followed, so that a volley takes at most so many chances of placements."""
 
@@ -83,7 +84,7 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
     searched = _searched(position, now.batch, make) if single and found.exact[0] else None
     if searched is not None:
         left = now.sums(searched, n)
-    elif single and position.haste == 1 and suits_lattice(rules):
+    elif single and position.haste == 1 and suits_lattice(rules) and _open_runs(position) <= _RUNS:
         left = _played_on(now, n, model, make("lattice", rules))
     else:
         left = _estimated(now, n, model)
@@ -155,10 +156,24 @@ def _fire(now: _Outcomes, cells: Array, most: int = _OUTCOMES) -> tuple[_Outcome
 
 
 def _thinned(weights: Array, volley: Array, most: int) -> Array:
-    """The weights of outcomes, or where a volley has too many, those of a systematic sample."""
+    """Where a volley has many outcomes, a systematic sample stands for those rarer than one in `most`.
+
+    The rarest have the most hits, and their odds take by far the longest.
+    """
     weights = np.maximum(weights, 0)
-    for crowded in np.flatnonzero(np.bincount(volley) > most):
-        mine = weights[volley == crowded]
-        drawn = np.diff(np.rint(np.cumsum(mine) * most / mine.sum()), prepend=0)
-        weights[volley == crowded] = drawn * mine.sum() / most
+    for crowded in np.flatnonzero(np.bincount(volley) > most // 4):
+        least = weights[volley == crowded].sum() / most
+        rare = (volley == crowded) & (weights < least)
+        if total := weights[rare].sum():
+            count = max(round(total / least), 1)
+            weights[rare] = (
+                np.diff(np.rint(np.cumsum(weights[rare]) * count / total), prepend=0) * total / count
+            )
     return weights
+
+
+def _open_runs(position: Batch) -> int:
+    """About how many separate runs of hits no sinking accounts for."""
+    marks = position.boards.marks.reshape(position.rules.size)
+    hit = np.pad(marks >= HIT, (1, 0))
+    return int((hit[1:, 1:] & ~hit[:-1, 1:] & ~hit[1:, :-1]).sum() - (marks == SUNK).sum())
