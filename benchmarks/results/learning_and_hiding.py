@@ -17,7 +17,7 @@ from sunkcost.game import read_fleets
 from sunkcost.opponents.placers.adaptive import Adaptive
 
 SEED, MATCH = 5, 100
-PLAIN, LEARNER = "lattice", "adaptive:layouts=0,prior=uniform"
+PLAIN, LEARNER = "lattice", "adaptive:layouts=0"
 
 
 def row(*cells):
