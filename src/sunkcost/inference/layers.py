@@ -16,6 +16,6 @@ def encode(layers: Sequence[Array]) -> str:
 def decode(text: str, shapes: Sequence[tuple[int, int]]) -> list[Array]:
     """Raises ValueError unless the text holds finite layers of just those shapes."""
     data, ends = b64decode(text), np.cumsum([rows * columns for rows, columns in shapes])
-    if len(data) != 4 * ends[-1] or not np.isfinite(numbers := np.frombuffer(data, "<f4")).all():
+    if len(data) != 4 * ends[-1] or not np.isfinite(numbers := np.frombuffer(data, "<f4").copy()).all():
         raise ValueError("its weights are damaged")
     return [part.reshape(shape) for part, shape in zip(np.split(numbers, ends[:-1]), shapes, strict=True)]

@@ -38,8 +38,10 @@ def take_best(open_: Array, best: float, ties: tuple[Array, Array], state: Array
 @kernel
 def top_cells(scores: Array, marks: Array, counts: Array, seeds: Array) -> Array:
     """The `counts` best unshot cells of each game, best first and padded with -1. Ties fall at random."""
-    games, cells = marks.shape
-    chosen = np.full((games, counts.max()), -1, np.int64)
+    (games, cells), most = marks.shape, 0
+    for count in counts:
+        most = max(most, count)
+    chosen = np.full((games, most), -1, np.int64)
     state, ties, open_ = np.empty(1, np.uint64), new_ties(cells), np.empty(cells, np.float64)
     for game in range(games):
         state[0] = seeds[game]

@@ -1,4 +1,4 @@
-"""Two changes to how Numba compiles a kernel, made through its hook for custom pipelines."""
+"""Three changes to how Numba compiles a kernel, made through its hook for custom pipelines."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +9,9 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import IRProcessing
+
+from sunkcost.kernels.core.allocation import ALLOCATORS
 
 
 def _unsigned(index: Any) -> Any:
@@ -17,14 +20,28 @@ def _unsigned(index: Any) -> Any:
     return types.uintp if isinstance(index, types.Integer) else index
 
 
+class _Pass(FunctionPass):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+
+
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _UnsignedIndexes(FunctionPass):  # type: ignore[misc]
+class _OwnAllocators(_Pass):
+    _name = "sunkcost_own_allocators"
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for line in block.find_insts(ir.Assign):
+                if getattr(line.value, "op", "") == "getattr" and (name := line.value.attr) in ALLOCATORS:
+                    line.value = ir.Global(name, ALLOCATORS[name], line.loc)
+        return True
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndexes(_Pass):
     """Only a constant index may count from the end. Checking the others is slow, and stops vectorising."""
 
     _name = "sunkcost_unsigned_indexes"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         for node, signature in list(state.calltypes.items()):
@@ -39,6 +56,7 @@ class _UnsignedIndexes(FunctionPass):  # type: ignore[misc]
 class ForPython(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_OwnAllocators, IRProcessing)
         passes.add_pass_after(_UnsignedIndexes, NopythonRewrites)
         passes.finalize()
         return [passes]

@@ -35,7 +35,7 @@ def new_counter(g: Geometry) -> Counter:
     ships, words = len(g.length), g.through.shape[2]
     together, weights = np.empty((ships, words), np.uint64), np.zeros((ships, 64 * words), np.int64)
     free, scratch = np.empty(ships + 1, np.int64), new_scratch(64 * words)
-    return Counter(new_walk(g), free, scratch, together, weights, np.zeros_like(together))
+    return Counter(new_walk(g), free, scratch, together, weights, np.zeros(together.shape, np.uint64))
 
 
 @inner
