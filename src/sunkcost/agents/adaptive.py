@@ -25,7 +25,7 @@ class Adaptive(Agent):
         super().__init__(rules)
         self.champion, self._prior = Champion(rules, layouts=layouts), make_prior(prior, rules)
         self.lanes = min(self.champion.lanes, 200)
-        self.files = (*self.champion.files, *self.champion.habits_policy.files, HUMAN_FILE)
+        self.files = (*self.champion.files, HUMAN_FILE)
         check_known(profile, rules)
         self.expect(profile)
 
