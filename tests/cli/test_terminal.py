@@ -7,10 +7,12 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import mslex
 import pexpect
+import psutil
 import pytest
 from prompts import offered, saved, typing
 
@@ -36,6 +38,8 @@ def test_play_stop_resume_finish_and_review(cli, monkeypatch, tmp_path):
         child.expect("Your shot: ")
         child.sendline("a1")
         child.expect("(?s)The engine fires.*Your shot: ")
+        while psutil.Process(child.pid).status() != psutil.STATUS_SLEEPING:
+            time.sleep(0.01)  # Python misses a Ctrl-C that comes between its prompt and its wait for a key.
         child.sendintr()
         child.expect(pexpect.EOF)
     assert child.exitstatus == 0, child.before

@@ -311,3 +311,20 @@ def test_training_writes_a_model_that_is_then_used():
         own_path(rules).write_text(json.dumps(stored | change))
         with pytest.raises(InputError, match=cause):
             run()
+
+
+def test_a_sample_stands_for_the_rare_outcomes_of_a_volley():
+    hits = np.bitwise_count(np.arange(32))
+    chances = 0.2**hits * 0.8 ** (5 - hits)
+    weights, volley = np.concatenate([chances, [0.999, 0.001]]), np.repeat([0, 1], [32, 2])
+    many, few = np.split(costs._thinned(weights, volley, 40), [32])
+    assert few.tolist() == [0.999, 0.001] and (many[hits < 2] == chances[hits < 2]).all()
+    assert many.sum() == pytest.approx(1) and many @ hits == pytest.approx(1, abs=0.03)
+    assert np.count_nonzero(many[hits > 2]) <= 3
+
+
+def test_scattered_hits_are_not_played_on(monkeypatch):
+    monkeypatch.setattr(costs, "_played_on", lambda *_: 1 / 0)
+    assert 14 < advise("A1 hit C5 hit F8 hit").shots_left < 40
+    with pytest.raises(ZeroDivisionError):
+        _ = advise("A1 hit A2 hit C5 hit J1 hit J2 sunk").shots_left

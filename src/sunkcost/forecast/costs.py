@@ -163,7 +163,8 @@ def _thinned(weights: Array, volley: Array, most: int) -> Array:
     weights = np.maximum(weights, 0)
     for crowded in np.flatnonzero(np.bincount(volley) > most // 4):
         least = weights[volley == crowded].sum() / most
-        rare = (volley == crowded) & (weights < least)
+        rare = np.flatnonzero((volley == crowded) & (weights < least))
+        rare = rare[weights[rare].argsort(kind="stable")]  # This spreads it over the numbers of hits.
         if total := weights[rare].sum():
             count = max(round(total / least), 1)
             weights[rare] = (
