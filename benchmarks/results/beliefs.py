@@ -30,7 +30,7 @@ from sunkcost.opponents.learning import Opponent
 from sunkcost.opponents.placers.registry import make_placer
 from sunkcost.opponents.priors import make_prior
 
-SEED, CLASSIC = 2102, Rules.load()
+SEED, CLASSIC = 2103, Rules.load()
 GAMES = int(os.environ.get("GAMES", "10000"))
 SEARCH = os.environ.get("LAYOUTS", "100000")
 
@@ -79,7 +79,7 @@ def pool():
 
 def presets():
     for preset in ("salvo", "russian", "gamepigeon-8"):
-        compare(f"`human`, under `{preset}`", Rules.load(preset), placer="human", games=GAMES // 5)
+        compare(f"`human`, under `{preset}`", Rules.load(preset), placer="human", games=GAMES // 2)
 
 
 def beliefs():

@@ -152,10 +152,10 @@ class Stranger(Mix):
     """
 
     def __init__(self, rules: Rules) -> None:
-        people = [(15, Human(rules)), (10, _CornersOnly(rules, apart=1.0)), (20, Human(rules, apart=1.0))]
+        people = [(20, Human(rules)), (10, _CornersOnly(rules, apart=1.0)), (20, Human(rules, apart=1.0))]
         # A large fleet has little room for these habits, and each way to hide slows its odds.
         habits = [] if has_many_ships(rules) else [(5, kind(rules)) for kind in (Edge, Centre, Clustered)]
-        super().__init__([(30, Uniform(rules)), (10, Spread(rules)), *people, *habits])
+        super().__init__([(30, Uniform(rules)), (5, Spread(rules)), *people, *habits])
 
 
 PriorSpec = str | Prior
