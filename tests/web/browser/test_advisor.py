@@ -344,7 +344,7 @@ def test_a_stranger_is_believed_in_but_not_by_explain(page):
         visit(page, "advisor", position=apart, agent="ensemble-hunt")
     assert asked.value.post_data_json["prior"] is None
     expect(menu(page, BELIEF).locator("option")).to_have_text(["Someone I don't know", "A random placer"])
-    expect(page.locator(".habit")).to_contain_text("They seem to keep their ships")
+    expect(page.locator(".habit")).to_contain_text(re.compile(r"They seem to .+ \(\d+%\)"))
     page.get_by_text("Explain:").click()
     expect(page.locator(".maps .board")).to_have_count(5)
     expect(page.get_by_text("no account of who hid the fleet")).to_be_visible()
