@@ -24,8 +24,8 @@ _FEWEST = 3
 """Candidates in the largest position searched. Smaller ones get more."""
 _FIRST_FORK, _MOST_FORKS = 100, 3
 """A position this many times smaller is searched a choice deeper, and again for each further tenth."""
-RUNNERS_UP = 5
-"""Advice shows the costs of the likeliest other cells, so there the search tries those too."""
+RUNNERS_UP, COSTED = 5, 30_000
+"""Among so few layouts, advice shows the exact costs of the likeliest other cells, so those are tried too."""
 _TIE, _NO_CELLS = 1e-9, np.empty(0, np.int64)
 
 
@@ -64,7 +64,7 @@ class Search:
         if not (listed := every_layout(batch, game, self.layouts)):
             return None
         (most, forks), spare, shown = self.depth(batch, listed), spare_misses(batch, game), _NO_CELLS
-        if batch.effort.is_awaited and most > 1:
+        if batch.effort.is_awaited and most > 1 and len(listed.weights) <= COSTED:
             chances = odds(batch).cells[game] * batch.unshot[game]
             shown = np.argsort(-chances, kind="stable")[: min(RUNNERS_UP + 1, np.count_nonzero(chances))]
         cells, (plain, deep) = self._look(batch, game, listed, Game(spare, forks, 0, 0), most, shown)

@@ -9,6 +9,7 @@ from sunkcost.agents.base import Agent
 from sunkcost.agents.champion import Champion
 from sunkcost.agents.lattice import suits_lattice
 from sunkcost.agents.registry import Maker, make_agent
+from sunkcost.agents.search import COSTED
 from sunkcost.forecast.branches import after, possible_answers
 from sunkcost.forecast.model import Model, features
 from sunkcost.game import volley_size
@@ -28,8 +29,6 @@ _DEPTH = 4
 """Where the policy is quick, it plays on for so many moves, which averages out the estimate's errors."""
 _RUNS = 2
 """It is not quick among more runs of hits, each of which makes the odds ten times slower."""
-_LAYOUTS = 30_000
-"""Fewer than the champion searches, since every outcome of every candidate is wanted."""
 _OUTCOMES = 200
 """The most that are followed for a volley. Under a belief each costs more, and a fifth as many are."""
 _CHANCES = 6_000_000
@@ -98,7 +97,7 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
 def _searched(position: Batch, outcomes: Batch, make: Maker) -> Array | None:
     """[outcomes]: exactly the shots left as the champion's search of `position` sees them, if it can."""
     champion = cast(Champion, make("champion", position.rules))
-    listed = champion.reaches(position)[0] and every_layout(position, 0, int(_LAYOUTS / position.haste))
+    listed = champion.reaches(position)[0] and every_layout(position, 0, int(COSTED / position.haste))
     if not listed:
         return None
     _, forks = champion.search.depth(position, listed)
