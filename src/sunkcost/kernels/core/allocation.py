@@ -1,6 +1,6 @@
 """`np.empty` and `np.zeros`, written into the kernel that calls them.
 
-Numba compiles a function of its own for each type of array, which takes an eighth of a first run.
+Numba compiles a function of its own for each type of array, which takes nearly a tenth of a first run.
 """
 
 from functools import partial
