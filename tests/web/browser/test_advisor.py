@@ -339,12 +339,13 @@ def test_a_busy_server_is_asked_again(page):
 def test_a_stranger_is_believed_in_but_not_by_explain(page):
     apart = "A1 hit, A2 sunk, J1 hit, J2 hit, J3 sunk, A8 hit, A9 hit, A10 sunk submarine"
     apart += ", E4 hit, E5 hit, E6 hit, E7 sunk"
+    apart += ", B1 m, B2 m, I1 m, I2 m, B9 m, B10 m, D5 m, F5 m, D6 m, F6 m, A3 m, J4 m, A7 m"
     with page.expect_request("**/api/choose") as asked:
         # As an earlier release linked a game against a stranger.
         visit(page, "advisor", position=apart, agent="ensemble-hunt")
     assert asked.value.post_data_json["prior"] is None
     expect(menu(page, BELIEF).locator("option")).to_have_text(["Someone I don't know", "A random placer"])
-    expect(page.locator(".habit")).to_contain_text(re.compile(r"They seem to .+ \(\d+%\)"))
+    expect(page.locator(".habit")).to_contain_text("They seem to keep their ships")
     page.get_by_text("Explain:").click()
     expect(page.locator(".maps .board")).to_have_count(5)
     expect(page.get_by_text("no account of who hid the fleet")).to_be_visible()
