@@ -75,7 +75,7 @@ def costs(position: Batch, volleys: Array, make: Maker = make_agent) -> Costs:
         start, model = start.uniform, Model.load(rules)
     now = _Outcomes(start, found.placements[case], shares[case], volley, np.zeros(len(case), bool))
     affordable = max(_CHANCES // (found.placements[0].size * shots), 4)
-    most = min(affordable, _OUTCOMES // (1 if start.is_uniform else 5))
+    most = min(affordable, _OUTCOMES // (1 if start.is_uniform or shots == 1 else 5))
     for cells in volleys.T:
         now, hit = _fire(now, cells[now.volley], most)
         now = now._replace(struck=now.struck | hit)
